@@ -1,0 +1,43 @@
+package browser
+
+// Effect is a kind of change that needs a person's yes, or a policy that names it.
+type Effect string
+
+// The sensitive effects.
+const (
+	Purchase Effect = "purchase"
+	Transfer Effect = "transfer"
+	Delete   Effect = "delete"
+	Send     Effect = "send"
+)
+
+// Target is a control that an action operated, described so that it can be
+// found again on another day.
+type Target struct {
+	// ControlID is the id that the action gave, in agent mode.
+	ControlID string  `json:"control_id,omitempty"`
+	Locator   Locator `json:"locator"`
+	Label     string  `json:"label,omitempty"`
+	// Kind is "text", "select", "check", "file", "button" or "link".
+	Kind string `json:"kind"`
+	// Option is the label of the option that was chosen in a select.
+	Option string `json:"option,omitempty"`
+	// Secret says that the control takes a password.
+	Secret bool `json:"secret,omitempty"`
+}
+
+// Intent is what an action is about to operate, as a person would see it.
+type Intent struct {
+	// Origin is that of the control's own frame.
+	Origin  string      `json:"origin"`
+	Control string      `json:"control,omitempty"`
+	Form    []FormValue `json:"form,omitempty"`
+	// Effect is set when the control, its form or its fields look sensitive.
+	Effect Effect `json:"effect,omitempty"`
+}
+
+// FormValue is a field of a form and what it holds. Secrets are masked.
+type FormValue struct {
+	Label string `json:"label"`
+	Value string `json:"value"`
+}
