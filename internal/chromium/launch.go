@@ -11,7 +11,10 @@ import (
 	"github.com/shirou/gopsutil/v4/process"
 )
 
-const stopTimeout = 5 * time.Second
+const (
+	stopTimeout   = 5 * time.Second
+	watchInterval = 250 * time.Millisecond
+)
 
 // Options say which Chromium to start, and how.
 type Options struct {
@@ -26,6 +29,7 @@ type Options struct {
 type Process struct {
 	Browser playwright.Browser
 	driver  *playwright.Playwright
+	done    chan struct{}
 }
 
 // Launch starts a headless Chromium, downloading the driver first if it must.
@@ -43,7 +47,7 @@ func Launch(ctx context.Context, o Options) (*Process, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the Playwright driver does not start; delete %s to have it downloaded again: %w", dir, err)
 	}
-	p := &Process{driver: driver}
+	p := &Process{driver: driver, done: make(chan struct{})}
 	defer context.AfterFunc(ctx, p.kill)()
 	p.Browser, err = driver.Chromium.Launch(playwright.BrowserTypeLaunchOptions{
 		ExecutablePath:  &executable,
@@ -64,6 +68,7 @@ func Launch(ctx context.Context, o Options) (*Process, error) {
 		p.Close()
 		return nil, explainLaunch(executable, err)
 	}
+	go p.watch()
 	return p, nil
 }
 
@@ -89,6 +94,20 @@ func explainLaunch(executable string, err error) error {
 	}
 	return fmt.Errorf("%s does not start; %s: %w", executable, remedy, err)
 }
+
+// watch notices the driver's death, of which playwright-go tells nobody. It
+// does reap the process, so the pid disappears.
+func (p *Process) watch() {
+	defer close(p.done)
+	for range time.Tick(watchInterval) {
+		if alive, err := process.PidExists(int32(p.PID())); err == nil && !alive { //nolint:gosec // A pid fits.
+			return
+		}
+	}
+}
+
+// Done is closed soon after the driver has gone.
+func (p *Process) Done() <-chan struct{} { return p.done }
 
 // PID is the driver's process. All of Chromium's descend from it.
 func (p *Process) PID() int { return p.driver.Pid() }

@@ -35,9 +35,11 @@ type Page struct {
 // Control is something on a page that a person could operate.
 type Control struct {
 	// ID is "field-N", "button-N" or "link-N", counted through the observation.
-	ID       string   `json:"id"`
-	Tag      string   `json:"tag"`
-	Label    string   `json:"label"`
+	ID    string `json:"id"`
+	Tag   string `json:"tag"`
+	Label string `json:"label"`
+	// Context is the text of the control's row, given when its label alone is ambiguous.
+	Context  string   `json:"context,omitempty"`
 	Type     string   `json:"type,omitempty"`
 	Role     string   `json:"role,omitempty"`
 	Value    string   `json:"value,omitempty"`
@@ -90,17 +92,19 @@ type View struct {
 // Element is a control as the low-level mode shows it: with a selector and a
 // place in the viewport instead of an id.
 type Element struct {
-	Tag      string  `json:"tag"`
-	Role     string  `json:"role,omitempty"`
-	Label    string  `json:"label"`
-	Type     string  `json:"type,omitempty"`
-	Value    string  `json:"value,omitempty"`
-	Href     string  `json:"href,omitempty"`
-	Checked  *bool   `json:"checked,omitempty"`
-	Disabled bool    `json:"disabled,omitempty"`
-	Selector string  `json:"selector,omitempty"`
-	X        float64 `json:"x"`
-	Y        float64 `json:"y"`
+	Tag      string `json:"tag"`
+	Role     string `json:"role,omitempty"`
+	Label    string `json:"label"`
+	Type     string `json:"type,omitempty"`
+	Value    string `json:"value,omitempty"`
+	Href     string `json:"href,omitempty"`
+	Checked  *bool  `json:"checked,omitempty"`
+	Disabled bool   `json:"disabled,omitempty"`
+	Selector string `json:"selector,omitempty"`
+	// Frame goes with Selector, for a control inside an iframe.
+	Frame string  `json:"frame,omitempty"`
+	X     float64 `json:"x"`
+	Y     float64 `json:"y"`
 }
 
 // Frame is an iframe of a page. Selector is what a locator's frame takes.

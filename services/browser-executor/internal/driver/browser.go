@@ -1,0 +1,95 @@
+package driver
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"sync"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"github.com/ramtrail/ramtrail/internal/chromium"
+)
+
+// Browser is one Chromium, shared by sessions that cannot see each other.
+type Browser struct {
+	process *chromium.Process
+	scripts scripts
+	// life ends when Chromium or the driver does.
+	life context.Context
+	end  context.CancelCauseFunc
+	stop sync.Once
+}
+
+// Launch starts Chromium.
+func Launch(ctx context.Context, o Options) (*Browser, error) {
+	args := []string{"--disable-smooth-scrolling"}
+	if o.SPKI != "" {
+		args = append(args, "--ignore-certificate-errors-spki-list="+o.SPKI)
+	}
+	process, err := chromium.Launch(ctx, chromium.Options{Executable: o.Executable, Args: args, Say: o.Say})
+	if err != nil {
+		return nil, err
+	}
+	b := &Browser{process: process, scripts: newScripts()}
+	b.life, b.end = context.WithCancelCause(context.WithoutCancel(ctx))
+	process.Browser.OnDisconnected(func(playwright.Browser) { b.end(errDisconnected) })
+	go func() {
+		select {
+		case <-process.Done():
+			b.end(errDisconnected)
+		case <-b.life.Done():
+		}
+	}()
+	return b, nil
+}
+
+// Done is closed once Chromium or the driver has gone. Close must still be called.
+func (b *Browser) Done() <-chan struct{} { return b.life.Done() }
+
+// PID is the process from which all of the browser's processes descend.
+func (b *Browser) PID() int { return b.process.PID() }
+
+// Close ends every session and stops Chromium, by force if it must.
+func (b *Browser) Close() {
+	b.end(errDisconnected)
+	b.stop.Do(b.process.Close)
+}
+
+// NewSession opens an isolated context with one blank tab. A session made with
+// a proxy alone can be kept warm, and given the rest by Assign.
+func (b *Browser) NewSession(ctx context.Context, o SessionOptions) (*Session, error) {
+	options := playwright.BrowserNewContextOptions{
+		Viewport:        &playwright.Size{Width: defaultWidth, Height: defaultHeight},
+		AcceptDownloads: new(true),
+	}
+	if o.ProxyURL != "" {
+		proxy, err := url.Parse(o.ProxyURL)
+		if err != nil {
+			return nil, fmt.Errorf("proxy URL: %w", err)
+		}
+		options.Proxy = &playwright.Proxy{Server: proxy.Scheme + "://" + proxy.Host}
+		if password, ok := proxy.User.Password(); ok {
+			options.Proxy.Username, options.Proxy.Password = new(proxy.User.Username()), &password
+		}
+	}
+	s := newSession(b)
+	err := await(ctx, s.life, func() error {
+		pw, err := b.process.Browser.NewContext(options)
+		if err != nil {
+			return err
+		}
+		return s.adopt(pw)
+	})
+	if err == nil {
+		_, err = s.openTab(ctx)
+	}
+	if err == nil {
+		err = s.Assign(ctx, o)
+	}
+	if err != nil {
+		s.Close()
+		return nil, fmt.Errorf("open a browser session: %w", err)
+	}
+	return s, nil
+}

@@ -1,0 +1,69 @@
+// The last check, made as the input arrives and before the page hears of it.
+// Between the target's check and the input, the page may move or cover it.
+import { describeCover } from "./names.js";
+import { reaches } from "./reach.js";
+import { reportFocused } from "./secrets.js";
+import { elementAt, encloses, focusedElement, rootOf } from "./tree.js";
+
+const POINTER_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click"];
+const KEY_EVENTS = ["keydown", "keypress", "beforeinput", "keyup"];
+const MUTABLE_EVENTS = ["focus", "focusin", "blur", "focusout", "input", "change"];
+
+/** @type {{el: Element, events: string[], arrived: boolean, missed: string} | undefined} */
+let expected;
+/** @type {((event: Event) => boolean) | undefined} Chooses events that the page must not hear. */
+let muted;
+
+/** @param {Element} el @param {Event} event Says what the event would reach instead of el, if anything. */
+function intruder(el, event) {
+  if (event instanceof MouseEvent) {
+    const hit = elementAt({ x: event.clientX, y: event.clientY });
+    if (reaches(el, hit) || encloses(el, hit)) return "";
+    return `moved, or was covered by ${hit ? describeCover(hit) : "something"}, as the pointer arrived; the click was withheld`;
+  }
+  return holdsFocus(el) ? "" : "lost the focus before the keys arrived; they were withheld";
+}
+
+/** @param {Element} el */
+export function holdsFocus(el) {
+  const focused = focusedElement();
+  return encloses(el, focused) || (focused instanceof HTMLElement && focused.isContentEditable && encloses(focused, el));
+}
+
+/** @param {Event} event */
+function screen(event) {
+  if (!event.isTrusted) return;
+  if (event.type === "input" || event.type === "focusin") reportFocused();
+  if (muted?.(event)) return event.stopImmediatePropagation();
+  if (!expected?.events.includes(event.type)) return;
+  if (!expected.arrived) expected.missed = intruder(expected.el, event);
+  expected.arrived = true;
+  if (!expected.missed) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+/** @param {EventTarget} target */
+export function standGuard(target = window) {
+  for (const type of [...POINTER_EVENTS, ...KEY_EVENTS, ...MUTABLE_EVENTS]) target.addEventListener(type, screen, true);
+}
+
+/** @param {Element} el @param {"pointer" | "keys"} by */
+export function expectInput(el, by) {
+  // document.open drops the window's listeners, and a change event stays inside its shadow root.
+  standGuard();
+  if (rootOf(el) instanceof ShadowRoot) rootOf(el).addEventListener("change", screen, true);
+  expected = { el, events: by === "pointer" ? POINTER_EVENTS : KEY_EVENTS, arrived: false, missed: "" };
+}
+
+/** @param {typeof muted} choose */
+export function mute(choose) {
+  muted = choose;
+}
+
+/** Ends the watch, and says why the input was withheld, if it was. */
+export function standDown() {
+  const missed = expected?.missed ?? "";
+  expected = muted = undefined;
+  return missed;
+}

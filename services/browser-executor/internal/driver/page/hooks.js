@@ -1,0 +1,180 @@
+// The only script in the page's own world. It notes what no other world can
+// see: listeners, closed shadow roots, and timers. A page can fool it, which
+// costs a missed control or an early answer, never a check.
+
+const LONGEST_TIMER = 1000;
+const REPLY_PATIENCE = 1000;
+// A callback that keeps scheduling itself is a loop, not a reaction.
+const TIMER_REPEATS = 4;
+const FRAME_REPEATS = 12;
+const MOST_REMEMBERED = 20000;
+
+const CLICKS = new Set(["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"]);
+const KEYS = new Set(["keydown", "keypress", "keyup"]);
+
+const listen = EventTarget.prototype.addEventListener;
+const source = Function.prototype.toString;
+const now = performance.now.bind(performance);
+
+/** @type {Record<string, Set<Node>>} Nodes that the isolated world has yet to hear of. */
+const news = { click: new Set(), key: new Set(), root: new Set() };
+/** @type {Map<unknown, number>} What the action set off, and when to stop waiting for it. */
+const pending = new Map();
+/** @type {Map<string, number>} */
+const repeats = new Map();
+/** @type {Set<string>} Callbacks scheduled since the last answer. */
+let idle = new Set();
+/** @type {Set<string>} Callbacks that the page was scheduling by itself before the action. */
+let routine = new Set();
+let action = 0;
+let inBackground = false;
+
+/**
+ * Replaces a function with a proxy, which keeps its name, length and native look.
+ * @param {any} owner
+ * @param {string} name
+ * @param {(original: Function, self: any, args: any[]) => unknown} apply
+ */
+function wrap(owner, name, apply) {
+  owner[name] = new Proxy(owner[name], { apply });
+}
+
+/** @param {string} kind @param {unknown} node */
+function note(kind, node) {
+  if (node instanceof Node && news[kind].size < MOST_REMEMBERED) news[kind].add(node);
+}
+
+/** @param {string} type @param {unknown} target */
+function noteListener(type, target) {
+  if (CLICKS.has(type)) note("click", target);
+  else if (KEYS.has(type)) note("key", target);
+}
+
+function watchNodes() {
+  wrap(EventTarget.prototype, "addEventListener", (original, self, args) => {
+    noteListener(args[0], self);
+    return Reflect.apply(original, self, args);
+  });
+  for (const { prototype } of [HTMLElement, SVGElement]) {
+    for (const type of [...CLICKS, ...KEYS]) {
+      const property = Object.getOwnPropertyDescriptor(prototype, "on" + type);
+      if (!property) continue;
+      wrap(property, "set", (original, self, args) => {
+        if (args[0]) noteListener(type, self);
+        return Reflect.apply(original, self, args);
+      });
+      Object.defineProperty(prototype, "on" + type, property);
+    }
+  }
+  wrap(Element.prototype, "attachShadow", (original, self, args) => {
+    const root = Reflect.apply(original, self, args);
+    if (root.mode === "closed") note("root", root);
+    return root;
+  });
+}
+
+/** @param {string} key @param {number} most Says whether a callback is the action's doing. */
+function isReaction(key, most) {
+  if (idle.size < MOST_REMEMBERED) idle.add(key);
+  if (inBackground || (repeats.get(key) ?? 0) >= most) return false;
+  return !routine.has(key) || (window.event instanceof UIEvent && window.event.isTrusted);
+}
+
+/** @param {Function} callback @param {boolean} background @param {unknown} self @param {unknown[]} args */
+function run(callback, background, self, args) {
+  inBackground = background;
+  try {
+    return Reflect.apply(callback, self, args);
+  } finally {
+    inBackground = false;
+  }
+}
+
+/** @param {string} schedule @param {string} cancel @param {number} most */
+function watchScheduler(schedule, cancel, most) {
+  wrap(window, schedule, (original, self, args) => {
+    const callback = args[0];
+    const delay = Number(args[1]) || 0;
+    if (typeof callback !== "function") return Reflect.apply(original, self, args);
+    const key = delay + source.call(callback).slice(0, 120);
+    const since = delay <= LONGEST_TIMER && isReaction(key, most) ? action : -1;
+    args[0] = /** @this {unknown} @param {unknown[]} given */ function (...given) {
+      if (pending.delete(schedule + id)) repeats.set(key, (repeats.get(key) ?? 0) + 1);
+      return run(callback, since !== action, this, given);
+    };
+    const id = Reflect.apply(original, self, args);
+    if (since === action) pending.set(schedule + id, now() + delay + REPLY_PATIENCE);
+    return id;
+  });
+  wrap(window, cancel, (original, self, args) => {
+    pending.delete(schedule + args[0]);
+    return Reflect.apply(original, self, args);
+  });
+}
+
+function watchIntervals() {
+  wrap(window, "setInterval", (original, self, args) => {
+    const callback = args[0];
+    if (typeof callback === "function") {
+      args[0] = /** @this {unknown} @param {unknown[]} given */ function (...given) {
+        return run(callback, true, this, given);
+      };
+    }
+    return Reflect.apply(original, self, args);
+  });
+}
+
+/** @param {object} prototype @param {string} send A message that the action sent is owed a reply. */
+function watchMessages(prototype, send) {
+  wrap(prototype, send, (original, self, args) => {
+    const result = Reflect.apply(original, self, args);
+    if (!inBackground && !pending.has(self)) {
+      pending.set(self, now() + REPLY_PATIENCE);
+      listen.call(self, "message", () => pending.delete(self), { once: true });
+    }
+    return result;
+  });
+}
+
+// Events cannot carry nodes between worlds, but the registry of highlights is shared.
+function handOver() {
+  for (const [kind, nodes] of Object.entries(news)) {
+    const ranges = new Highlight();
+    for (const node of nodes) {
+      if (!node.isConnected) continue;
+      ranges.add(new StaticRange({ startContainer: node, startOffset: 0, endContainer: node, endOffset: 0 }));
+      nodes.delete(node);
+    }
+    if (nodes.size >= MOST_REMEMBERED) nodes.clear();
+    if (ranges.size) CSS.highlights.set(channel + kind, ranges);
+  }
+}
+
+/** @type {Record<string, () => boolean | void>} */
+const answers = {
+  alive: () => true,
+  nodes: handOver,
+  arm() {
+    action++;
+    routine = idle;
+    idle = new Set();
+    pending.clear();
+    repeats.clear();
+  },
+  busy() {
+    for (const [what, until] of pending) if (until < now()) pending.delete(what);
+    return pending.size > 0;
+  },
+  rest: () => idle.clear(),
+};
+
+watchNodes();
+watchScheduler("setTimeout", "clearTimeout", TIMER_REPEATS);
+watchScheduler("requestAnimationFrame", "cancelAnimationFrame", FRAME_REPEATS);
+watchIntervals();
+watchMessages(WebSocket.prototype, "send");
+watchMessages(Worker.prototype, "postMessage");
+// Unlike the window, performance keeps its listeners through document.open.
+listen.call(performance, channel, (event) => {
+  if (answers[/** @type {CustomEvent<string>} */ (event).detail]?.()) event.preventDefault();
+});

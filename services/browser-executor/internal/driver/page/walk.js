@@ -1,0 +1,223 @@
+// One pass over a document for its text, its controls and its frames.
+import { askAbout, isFrame, shadowOf } from "./bridge.js";
+import { CONTROLS, declaredKind, hasClickListener, isOperable } from "./controls.js";
+import { DIALOGS } from "./names.js";
+import { childrenOf, inViewport, isShown } from "./tree.js";
+
+/**
+ * @typedef {object} Found
+ * @property {Element} el
+ * @property {number} rank the lower, the sooner it is listed
+ * @property {"control" | "frame" | "outline"} what
+ *
+ * @typedef {object} Place what an element inherits from those around it
+ * @property {boolean} dialog
+ * @property {boolean} control
+ * @property {boolean} pointer
+ * @property {boolean} delegated a list above it listens for its items' clicks
+ * @property {boolean} faded
+ * @property {number} depth
+ */
+
+export const IN_VIEW = 0;
+const BELOW = 1;
+const ABOVE = 2;
+/** Added to the rank of whatever is outside an open dialog. */
+export const OUTSIDE_DIALOG = 3;
+/** Stands in the text where a frame's own text belongs. */
+export const FRAME_MARK = "\0";
+
+const DEEPEST = 800;
+const SKIPPED = new Set(["head", "script", "style", "noscript", "template", "datalist"]);
+const OPAQUE = new Set(["select", "textarea", "input", "video", "audio", "canvas", "img"]);
+const HOSTS = new Set(["div", "span", "section", "article", "aside", "main", "nav", "header", "footer", "p", "body"]);
+const OUTLINE = "h1, h2, h3, h4, h5, h6, nav, main, img[alt]:not([alt='']), [role=heading], [role=alert], [role=status], " + DIALOGS;
+const WORTH_A_WALK = "iframe, " + DIALOGS;
+
+/** @param {DOMRect} box */
+function standing(box) {
+  return inViewport(box) ? IN_VIEW : box.bottom <= 0 ? ABOVE : BELOW;
+}
+
+/** @param {Element} el @param {CSSStyleDeclaration} style */
+function isCollapsed(el, style) {
+  if (style.contentVisibility === "hidden") return true;
+  return style.overflowY !== "visible" && style.display !== "inline" && style.display !== "contents" &&
+    el.clientHeight === 0 && !el.matches("html, body") && !el.querySelector(DIALOGS);
+}
+
+/** @param {Element} el @param {CSSStyleDeclaration} style */
+function isPopup(el, style) {
+  return el.matches(DIALOGS) || (el.matches("[role=listbox], [role=menu]") && style.position !== "static");
+}
+
+/** @param {Element} el */
+function isList(el) {
+  if (el.matches("ul, ol, table, tbody")) return true;
+  const [first, ...rest] = el.children;
+  return rest.length >= 2 && rest.every((item) => item.localName === first.localName && item.classList[0] === first.classList[0]);
+}
+
+/** Gathers text up to a limit. Gaps that follow each other count as one. */
+class Sheet {
+  text = "";
+  gap = "";
+
+  /** @param {number} limit */
+  constructor(limit) {
+    this.limit = limit;
+  }
+
+  get full() {
+    return this.text.length >= this.limit;
+  }
+
+  /** @param {string} text */
+  write(text) {
+    if (text === "" || this.full) return;
+    if (text.trim() === "") this.gap = this.gap === "\n" || text.includes("\n") ? "\n" : " ";
+    else [this.text, this.gap] = [this.text + this.gap + text, ""];
+  }
+}
+
+export class Walk {
+  /** @type {Found[]} */
+  found = [];
+  /** @type {Element[]} Elements whose own text holds the focus. */
+  matches = [];
+  controls = 0;
+  /** Counts the characters outside controls. */
+  prose = 0;
+
+  /**
+   * @param {number} limit how much text is wanted
+   * @param {boolean} outline whether headings and landmarks are wanted
+   * @param {(text: string) => boolean} [isFocus]
+   */
+  constructor(limit, outline, isFocus) {
+    this.all = new Sheet(limit);
+    this.visible = new Sheet(limit);
+    this.outline = outline;
+    this.isFocus = isFocus;
+    const root = document.documentElement;
+    if (root) this.visit(root, { dialog: false, control: false, pointer: false, delegated: false, faded: false, depth: 0 });
+  }
+
+  /** @param {string} text @param {boolean} inView */
+  write(text, inView) {
+    this.all.write(text);
+    if (inView) this.visible.write(text);
+  }
+
+  /** @param {Element} el @param {Found["what"]} what @param {number} where @param {Place} place */
+  add(el, what, where, place) {
+    if (what === "control") this.controls++;
+    this.found.push({ el, what, rank: where + (place.dialog ? 0 : OUTSIDE_DIALOG) });
+  }
+
+  /**
+   * Once the text is full, a part that is out of view gives only its declared
+   * controls, which spares a style look-up for each of its elements.
+   * @param {Element} el @param {DOMRect} box @param {Place} place
+   */
+  skim(el, box, place) {
+    if (!this.all.full || box.height === 0 || inViewport(box) || shadowOf(el) || isFrame(el)) return false;
+    if (el.firstElementChild && (el.matches("html, body") || el.querySelector(WORTH_A_WALK))) return false;
+    const where = standing(box);
+    if (el.matches(CONTROLS) && declaredKind(el)) this.add(el, "control", where, place);
+    for (const inner of el.querySelectorAll(CONTROLS)) {
+      if ((declaredKind(inner) ?? inner.hasAttribute("onclick")) && inner.checkVisibility({ visibilityProperty: true })) {
+        this.add(inner, "control", where, place);
+      }
+    }
+    return true;
+  }
+
+  /** @param {Element} el @param {Place} outer */
+  visit(el, outer) {
+    if (SKIPPED.has(el.localName) || outer.depth > DEEPEST) return;
+    const box = el.getBoundingClientRect();
+    if (this.skim(el, box, outer)) return;
+    const style = getComputedStyle(el);
+    const { display } = style;
+    const kind = declaredKind(el);
+    const where = standing(box);
+    if (display === "none" || isCollapsed(el, style)) {
+      const unseenUpload = kind === "file" && el.parentElement?.checkVisibility();
+      if (kind && (unseenUpload || isOperable(el))) this.add(el, "control", IN_VIEW, outer);
+      return;
+    }
+    const place = {
+      dialog: outer.dialog || isPopup(el, style),
+      control: outer.control || kind !== undefined,
+      pointer: style.cursor === "pointer",
+      delegated: false,
+      // What is transparent below the fold is usually waiting to fade in.
+      faded: outer.faded || (style.opacity === "0" && where === IN_VIEW),
+      depth: outer.depth + 1,
+    };
+    if (isFrame(el)) return this.visitFrame(el, box, place);
+    if (this.outline && !this.all.full && el.matches(OUTLINE)) this.add(el, "outline", where, place);
+    const unseen = place.faded && style.pointerEvents === "none";
+    if (kind && !unseen && isOperable(el)) this.add(el, "control", where, place);
+    if (OPAQUE.has(el.localName) && kind) return this.write(" ", where === IN_VIEW);
+
+    const gap = el.localName === "br" ? "\n" : display === "inline" || display === "contents" ? "" :
+      display === "table-cell" || display.startsWith("inline") ? " " : "\n";
+    const inView = where === IN_VIEW || display === "contents";
+    this.write(gap, inView);
+    if (place.control || unseen) this.visitChildren(el, style, inView, place);
+    else this.visitUndeclared(el, style, box, inView, outer, place);
+    this.write(gap, inView);
+  }
+
+  /** @param {Element} el @param {DOMRect} box @param {Place} place */
+  visitFrame(el, box, place) {
+    if (box.width < 8 || box.height < 8 || !isShown(el)) return;
+    this.add(el, "frame", standing(box), place);
+    this.all.write(`\n${FRAME_MARK}\n`);
+  }
+
+  /**
+   * Visits an element that only a listener or a pointing hand could make a
+   * control. Whether it is one depends on what turns out to be inside it.
+   * @param {Element} el @param {CSSStyleDeclaration} style @param {DOMRect} box @param {boolean} inView
+   * @param {Place} outer @param {Place} place
+   */
+  visitUndeclared(el, style, box, inView, outer, place) {
+    const listens = hasClickListener(el);
+    const hand = place.pointer && !outer.pointer;
+    const inert = el.matches("html, body, form") || (el instanceof HTMLLabelElement && el.control !== null);
+    place.delegated = !inert && (listens || hand || (outer.delegated && el.localName === "tbody")) && isList(el);
+    const { controls, prose } = this;
+    const at = this.found.length;
+    this.visitChildren(el, style, inView, place);
+    if (inert || place.delegated || !(listens || hand || outer.delegated) || !isShown(el)) return;
+    const worded = this.prose > prose;
+    const small = box.height <= 200;
+    const holdsControls = this.controls > controls;
+    if (holdsControls ? !(worded && (hand || (listens && small))) : !(hand || small || this.prose - prose < 200)) return;
+    if (!hand && !worded && box.width * box.height > innerWidth * innerHeight * 0.8) return;
+    this.add(el, "control", standing(box), place);
+    this.found.splice(at, 0, /** @type {Found} */ (this.found.pop()));
+    this.prose = prose;
+  }
+
+  /** @param {Element} el @param {CSSStyleDeclaration} style @param {boolean} inView @param {Place} place */
+  visitChildren(el, style, inView, place) {
+    if (OPAQUE.has(el.localName)) return;
+    if (!shadowOf(el) && (el.localName.includes("-") || (!el.firstElementChild && HOSTS.has(el.localName) &&
+      !el.textContent?.trim() && isShown(el)))) askAbout(el);
+    const folded = el instanceof HTMLDetailsElement && !el.open;
+    for (const node of childrenOf(el)) {
+      if (node instanceof Element) {
+        if (!folded || node.localName === "summary") this.visit(node, place);
+      } else if (node instanceof Text && !folded && !place.faded && style.visibility === "visible") {
+        const text = node.data.replace(style.whiteSpaceCollapse === "collapse" ? /[\s\0]+/g : /\0/g, " ");
+        this.write(text, inView);
+        if (!place.control) this.prose += text.trim().length;
+        if (this.isFocus?.(text)) this.matches.push(el);
+      }
+    }
+  }
+}

@@ -1,0 +1,192 @@
+// The calls that the Go side makes into a frame's isolated world, where the
+// page can neither see nor replace anything. This file is joined last.
+import { adoptRoot, catchUp, learn, questions, Refusal } from "./bridge.js";
+import { isChecked, isDisabled, isOperable, kindOf, valueOf } from "./controls.js";
+import { beginFill, complaints, endFill, fieldFor, forgetFillings, takeFocus } from "./fill.js";
+import { expectInput, standDown, standGuard } from "./guard.js";
+import { intentOf } from "./intent.js";
+import { targetOf } from "./lasting.js";
+import { locate, matchesOf } from "./locate.js";
+import { observe } from "./observe.js";
+import { checkUsable, intoFrame, pointOn, pointThrough } from "./reach.js";
+import { recall, remember } from "./refs.js";
+import { wheelPoint } from "./scroll.js";
+import { holdsSecret, reportSecret, textOnScreen, vaulted, watchReveals } from "./secrets.js";
+import { arm, downloads, holdStill, isArmed, paint, settle, watchPage } from "./settle.js";
+import { elementAt, focusedElement, isShown } from "./tree.js";
+
+/**
+ * @typedef {import("./tree.js").Point} Point
+ * @typedef {import("./locate.js").Locator} Locator
+ * @typedef {{action: number, ref: number}} Aim
+ */
+
+/** @type {Element | undefined} The file input of the upload in progress. */
+let fileInput;
+/** Why the action's input was withheld, if it was. */
+let missed = "";
+
+/** @param {number} action */
+function begin(action) {
+  if (!arm(action)) return;
+  standDown();
+  missed = "";
+  forgetFillings();
+}
+
+/** @param {Aim} aim Checks that a control is still what it was, once it has stopped moving. */
+async function steady({ action, ref }) {
+  await holdStill(recall(ref));
+  begin(action);
+  return recall(ref);
+}
+
+/** @type {Record<string, (arg: any) => unknown>} */
+const calls = {
+  learn,
+  begin,
+  textOnScreen,
+
+  /** @param {{action: number, patience: number, frames: number, wanted?: import("./observe.js").Wanted}} arg */
+  async look({ action, patience, frames, wanted }) {
+    const armed = isArmed(action);
+    missed = standDown() || missed;
+    if (armed && patience > 0) await settle(patience, frames);
+    catchUp();
+    return { ...(wanted && observe(wanted)), ...(armed && { missed, downloads, complaints: complaints() }) };
+  },
+
+  /** @param {Locator} locator */
+  find(locator) {
+    const el = locate(locator);
+    return { ...intoFrame(el), ref: remember(el) };
+  },
+
+  /** @param {Locator} locator */
+  count(locator) {
+    const found = matchesOf(locator);
+    return { attached: found.length, visible: found.filter(isOperable).length };
+  },
+
+  /** @param {{ref: number}} arg */
+  read({ ref }) {
+    const el = recall(ref);
+    const kind = kindOf(el);
+    reportSecret(el);
+    if (!isOperable(el)) throw new Refusal("target_blocked", "is not visible");
+    const text = kind === "check" ? String(isChecked(el)) : ["text", "select", "file"].includes(kind) ? valueOf(el) :
+      (el instanceof HTMLElement && el.innerText) || el.textContent;
+    return { text: text?.trim(), secret: holdsSecret(el), target: targetOf(el) };
+  },
+
+  /** @param {Aim & {hover?: boolean}} aim */
+  async aimPointer(aim) {
+    const el = await steady(aim);
+    if (!aim.hover || !isShown(el)) checkUsable(el);
+    const point = pointOn(el);
+    if (!aim.hover) expectInput(el, "pointer");
+    return { ...point, target: targetOf(el), facts: intentOf(el) };
+  },
+
+  /** @param {Aim & {key: string}} aim */
+  async aimKey(aim) {
+    const el = await steady(aim);
+    const page = el.matches("html, body");
+    if (!page) checkUsable(el);
+    const point = page ? {} : pointOn(el);
+    if (!page) {
+      takeFocus(el);
+      expectInput(el, "keys");
+    }
+    return { ...point, target: targetOf(el), facts: intentOf(page ? focusedElement() : el, aim.key) };
+  },
+
+  /** @param {Aim} aim */
+  async aimUpload(aim) {
+    const el = fieldFor(await steady(aim));
+    if (isDisabled(el)) throw new Refusal("target_blocked", "is disabled");
+    fileInput = kindOf(el) === "file" ? el : undefined;
+    return { target: targetOf(el) };
+  },
+
+  /** @param {{action: number, frame: string, frames: number} & Point} arg */
+  async through({ action, frame, frames, x, y }) {
+    begin(action);
+    // The browser routes a click by what was last painted.
+    await paint(frames);
+    const point = pointThrough(frame, { x, y });
+    if (point.scrolled) await paint(2);
+    return point;
+  },
+
+  /** @param {{action: number, point?: Point, key?: string}} arg Looks at a point, or at the focus. */
+  aimLoose({ action, point, key }) {
+    begin(action);
+    const el = point ? elementAt(point) : focusedElement();
+    return intoFrame(el, point) ?? { facts: intentOf(el, key) };
+  },
+
+  /** @param {{action: number, by: Point, pointer?: Point}} arg */
+  aimWheel({ action, by, pointer }) {
+    begin(action);
+    return wheelPoint(by, pointer);
+  },
+
+  /** @param {{ref: number}} arg */
+  origin({ ref }) {
+    recall(ref);
+    return self.origin;
+  },
+
+  /** @param {Aim & {midForm?: boolean}} arg */
+  aimField({ ref, midForm }) {
+    const el = fieldFor(recall(ref, midForm));
+    checkUsable(el);
+    return pointOn(el);
+  },
+
+  /** @param {Aim & {entry: import("./fill.js").Entry, midForm?: boolean, vault?: boolean}} arg */
+  beginFill({ action, ref, entry, midForm, vault }) {
+    const el = fieldFor(recall(ref, midForm));
+    begin(action);
+    const target = targetOf(el);
+    if (vault && target.kind !== "text") throw new Refusal("value_refused", "is not a text field");
+    const plan = beginFill(el, entry);
+    if (vault) vaulted.add(el);
+    return { ...plan, target };
+  },
+
+  /** @param {{next?: object}} arg Ends one field and, to save a round trip, begins the next if it can. */
+  async endFill({ next }) {
+    const held = endFill();
+    if (!held || !next) return { held };
+    // A framework renders what the input changed in a microtask.
+    await Promise.resolve();
+    try {
+      return { held, next: calls.beginFill(next) };
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return { held };
+    }
+  },
+};
+
+/** @param {string} name @param {string} arg Takes and gives JSON, which crosses the protocol faster than objects do. */
+async function call(name, arg) {
+  let reply;
+  try {
+    catchUp();
+    reply = { value: await calls[name](JSON.parse(arg)) };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    reply = { refusal: { code: error.code, error: error.message } };
+  }
+  return JSON.stringify({ ...reply, questions: questions.length > 0 });
+}
+
+if (!Object.hasOwn(globalThis, "ramtrail")) {
+  Object.assign(globalThis, { ramtrail: { call, questions, adoptRoot, fileInput: () => fileInput } });
+  standGuard();
+  watchReveals();
+  watchPage();
+}

@@ -1,0 +1,50 @@
+package driver
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"os"
+
+	"github.com/mxschmitt/playwright-go"
+)
+
+// State returns the session's cookies, local storage and IndexedDB.
+func (s *Session) State(ctx context.Context) ([]byte, error) {
+	return fetch(ctx, s.life, func() (state []byte, err error) {
+		err = withNamelessFile(func(file *os.File, path string) error {
+			if _, err := s.pw.StorageState(playwright.BrowserContextStorageStateOptions{Path: &path, IndexedDB: new(true)}); err != nil {
+				return err
+			}
+			state, err = io.ReadAll(io.NewSectionReader(file, 0, math.MaxInt64))
+			return err
+		})
+		return state, err
+	})
+}
+
+func (s *Session) restore(ctx context.Context, state []byte) error {
+	return await(ctx, s.life, func() error {
+		return withNamelessFile(func(file *os.File, path string) error {
+			if _, err := file.WriteAt(state, 0); err != nil {
+				return err
+			}
+			return s.pw.SetStorageState(path)
+		})
+	})
+}
+
+// withNamelessFile lends a file that is in no folder. playwright-go passes
+// IndexedDB only through a path, and a crash must not leave logins behind.
+func withNamelessFile(use func(file *os.File, path string) error) error {
+	file, err := os.CreateTemp("", "ramtrail-state-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	if err := os.Remove(file.Name()); err != nil {
+		return err
+	}
+	return use(file, fmt.Sprintf("/dev/fd/%d", file.Fd()))
+}

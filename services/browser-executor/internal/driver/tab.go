@@ -1,0 +1,235 @@
+package driver
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/mxschmitt/playwright-go"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/ramtrail/ramtrail/pkg/browser"
+	"github.com/ramtrail/ramtrail/pkg/fault"
+)
+
+const (
+	attachPatience = 30 * time.Second
+	titlePatience  = time.Second
+	longestTitle   = 300
+	longestURL     = 4000
+)
+
+// tab is one page of a session.
+type tab struct {
+	s    *Session
+	page playwright.Page
+	life context.Context
+	end  context.CancelCauseFunc
+
+	// These are set before the tab is listed.
+	id        string
+	cdp       playwright.CDPSession
+	mainFrame string
+
+	// The session's lock guards the rest.
+	url, title string
+	worlds     map[string]*world
+	// remote holds the frames that have a process, and so a protocol session, of their own.
+	remote    map[playwright.Frame]bool
+	attaching int
+	// stay ends when a navigation begins, since Chromium then holds back every
+	// call into the page until it is over.
+	stay      context.Context
+	leave     context.CancelCauseFunc
+	redirects map[string]int
+	// posted says that the document is the answer to a POST.
+	posted bool
+	// chooser hears of a file chooser while an upload waits for one.
+	chooser  chan fileChooser
+	pointer  *point
+	observed observed
+}
+
+func (s *Session) pageOpened(page playwright.Page) {
+	t := &tab{s: s, page: page, worlds: map[string]*world{}, remote: map[playwright.Frame]bool{}, redirects: map[string]int{}}
+	t.life, t.end = context.WithCancelCause(s.life)
+	t.stay, t.leave = context.WithCancelCause(t.life)
+	page.OnClose(func(playwright.Page) { t.gone(errTabClosed) })
+	page.OnCrash(func(playwright.Page) {
+		t.gone(errTabCrashed)
+		go t.close()
+	})
+	page.OnDownload(s.downloadBegan)
+	page.OnFrameNavigated(t.frameCommitted)
+	go t.join()
+}
+
+// join lists a new tab once it can be operated.
+func (t *tab) join() {
+	s := t.s
+	err := t.attach()
+	listed := false
+	s.update(func() {
+		s.activity.tabArrived()
+		if err != nil || t.life.Err() != nil {
+			return
+		}
+		if len(s.tabs) >= s.options.MaxTabs {
+			s.activity.fail(tabLimit(s.options.MaxTabs))
+			return
+		}
+		s.tabCount++
+		t.id, listed = "tab-"+strconv.Itoa(s.tabCount), true
+		s.tabs = append(s.tabs, t)
+		if s.active == nil || s.personal {
+			s.active = t
+		}
+	})
+	if !listed {
+		t.close()
+	}
+}
+
+func tabLimit(most int) *fault.Error {
+	return fault.New(fault.TabLimit, "no tab was opened: the session has its limit of %d", most)
+}
+
+func (t *tab) attach() (err error) {
+	if t.cdp, err = fetch(t.life, t.life, func() (playwright.CDPSession, error) { return t.s.pw.NewCDPSession(t.page) }); err != nil {
+		return err
+	}
+	var target targetInfo
+	if err := t.send(t.life, "Target.getTargetInfo", nil, &target); err != nil {
+		return err
+	}
+	t.s.update(func() { t.mainFrame, t.url = target.TargetInfo.TargetID, target.TargetInfo.URL })
+	for _, frame := range t.page.Frames() {
+		t.frameCommitted(frame)
+	}
+	var steps errgroup.Group
+	steps.Go(func() error { return t.instrument(t.cdp) })
+	steps.Go(func() error { return t.resize(t.life) })
+	return steps.Wait()
+}
+
+type targetInfo struct {
+	TargetInfo struct{ TargetID, Title, URL string }
+}
+
+func (t *tab) resize(ctx context.Context) error {
+	o := read(t.s, func() SessionOptions { return t.s.options })
+	if o.Width == defaultWidth && o.Height == defaultHeight {
+		return nil
+	}
+	return await(ctx, t.life, func() error { return t.page.SetViewportSize(o.Width, o.Height) })
+}
+
+func (t *tab) send(ctx context.Context, method string, p params, out any) error {
+	return send(ctx, t.life, t.cdp, method, p, out)
+}
+
+// close unlists the tab at once, and has Chromium close it.
+func (t *tab) close() {
+	t.gone(errTabClosed)
+	_ = await(t.s.life, t.s.life, func() error { return t.page.Close() }) // A page that has gone is closed.
+}
+
+func (t *tab) gone(cause error) {
+	t.end(cause)
+	s := t.s
+	s.update(func() {
+		at := slices.Index(s.tabs, t)
+		if at < 0 {
+			return
+		}
+		s.tabs = slices.Delete(s.tabs, at, at+1)
+		if s.active == t {
+			s.activity.documentLeft()
+			if s.active = nil; len(s.tabs) > 0 {
+				s.active = s.tabs[max(at-1, 0)]
+			}
+		}
+	})
+}
+
+// openTab opens a blank tab and makes it the active one.
+func (s *Session) openTab(ctx context.Context) (*tab, error) {
+	if most := read(s, func() int { return s.options.MaxTabs }); len(s.Tabs()) >= most {
+		return nil, tabLimit(most)
+	}
+	page, err := fetch(ctx, s.life, s.pw.NewPage)
+	if err != nil {
+		return nil, err
+	}
+	var opened *tab
+	err = s.waitFor(ctx, attachPatience, func() bool {
+		if at := slices.IndexFunc(s.tabs, func(t *tab) bool { return t.page == page }); at >= 0 {
+			opened = s.tabs[at]
+		}
+		return opened != nil || page.IsClosed()
+	})
+	if err != nil || opened == nil {
+		return nil, errors.Join(err, errTabClosed)
+	}
+	s.update(func() { s.active = opened })
+	return opened, nil
+}
+
+// activeTab returns the active tab. A session whose last tab has closed gets a blank one.
+func (s *Session) activeTab(ctx context.Context) (*tab, error) {
+	if t := read(s, func() *tab { return s.active }); t != nil {
+		return t, nil
+	}
+	return s.openTab(ctx)
+}
+
+func (s *Session) tabByID(id string) (*tab, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, t := range s.tabs {
+		if t.id == id {
+			return t, nil
+		}
+	}
+	return nil, fault.New(fault.NotFound, "this session has no tab %q", id).Advise("List the tabs, and use one of their ids.")
+}
+
+func (s *Session) activate(ctx context.Context, t *tab) error {
+	if read(s, func() *tab { return s.active }) == t {
+		return nil
+	}
+	s.update(func() { s.active = t })
+	return t.send(ctx, "Page.bringToFront", nil, nil)
+}
+
+// Tabs lists the tabs as they were last seen. It never waits for the browser.
+func (s *Session) Tabs() []browser.Tab {
+	tabs := read(s, func() []browser.Tab {
+		tabs := make([]browser.Tab, len(s.tabs))
+		for i, t := range s.tabs {
+			tabs[i] = browser.Tab{ID: t.id, URL: t.url, Title: t.title, Active: t == s.active}
+		}
+		return tabs
+	})
+	for i := range tabs {
+		tabs[i].URL, tabs[i].Title = s.show(tabs[i].URL, longestURL), s.show(tabs[i].Title, longestTitle)
+	}
+	return tabs
+}
+
+// readTitles asks the browser process, which answers for a hung page too, for
+// the title of every tab but one that has just been observed.
+func (s *Session) readTitles(ctx context.Context, except *tab) {
+	ctx, cancel := context.WithTimeout(ctx, titlePatience)
+	defer cancel()
+	for _, t := range read(s, func() []*tab { return slices.Clone(s.tabs) }) {
+		var target targetInfo
+		if t != except && t.send(ctx, "Target.getTargetInfo", nil, &target) == nil {
+			s.mu.Lock()
+			t.title = target.TargetInfo.Title
+			s.mu.Unlock()
+		}
+	}
+}
