@@ -56,7 +56,7 @@ export function expectInput(el, by) {
   expected = { el, events: by === "pointer" ? POINTER_EVENTS : KEY_EVENTS, arrived: false, missed: "" };
 }
 
-/** @param {typeof muted} choose */
+/** @param {((event: Event) => boolean) | undefined} choose */
 export function mute(choose) {
   muted = choose;
 }
