@@ -1,0 +1,51 @@
+# The product builds outside the workspace, which would hide a missing requirement.
+export CGO_ENABLED := 0
+GO      := GOWORK=off go
+FLAGS   := -trimpath
+TOOLS   := $(CURDIR)/bin/tools
+BINARY  := $(CURDIR)/bin/ramtrail
+# HARNESS runs go in the module that drives the built binary.
+HARNESS := RAM_TEST_BINARY=$(BINARY) go -C scripts/harness
+
+.PHONY: help build demo setup test test-unit test-e2e lint lint-go generate
+
+help: ## List the targets
+	@grep -hE '^[a-z0-9-]+:.*## ' $(MAKEFILE_LIST) | sort | awk -F ':.*## ' '{printf "%-16s %s\n", $$1, $$2}'
+
+build: ## Build bin/ramtrail
+	$(GO) build $(FLAGS) -o $(BINARY) .
+
+demo: build ## Place an order in a bundled shop, with the real services
+	@$(BINARY) demo
+
+setup: build ## Install what the tests need: Chromium, Node, the driver and PostgreSQL
+	$(BINARY) doctor --install
+	scripts/ensure-postgres
+
+test: test-unit test-e2e ## Run every test
+
+test-unit: setup
+	$(GO) test $(FLAGS) -p 2 ./...
+
+# A cached pass would survive a broken binary.
+test-e2e: setup
+	$(HARNESS) test $(FLAGS) -count=1 -p 2 -timeout 30m ./...
+
+lint: lint-go lint-js ## Check all Go and JavaScript, and that generated code is current
+
+lint-go: $(TOOLS)/golangci-lint $(TOOLS)/sqlc
+	$(TOOLS)/sqlc diff -f schemas/sql/sqlc.yaml
+	GOWORK=off $(TOOLS)/golangci-lint run ./...
+	cd scripts/harness && $(TOOLS)/golangci-lint run ./...
+
+generate: $(TOOLS)/sqlc ## Write the SQL code and the fact schemas anew
+	$(TOOLS)/sqlc generate -f schemas/sql/sqlc.yaml
+	$(GO) test $(FLAGS) ./internal/catalog -update
+
+$(TOOLS)/golangci-lint: scripts/tools/lint/go.mod
+	$(GO) -C scripts/tools/lint build $(FLAGS) -o $@ github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+
+$(TOOLS)/sqlc: scripts/tools/sqlc/go.mod
+	$(GO) -C scripts/tools/sqlc build $(FLAGS) -o $@ github.com/sqlc-dev/sqlc/cmd/sqlc
+
+include $(wildcard scripts/make/*.mk)

@@ -1,0 +1,121 @@
+// Package blob keeps what is too large for a commit in the object store.
+//
+// A blob belongs to one account and one owner (a run, a session or an upload),
+// and its id holds its hash, so a commit that names it also vouches for it.
+package blob
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/ramtrail/ramtrail/pkg/fault"
+)
+
+// Store is the object store.
+type Store struct{ objects jetstream.ObjectStore }
+
+// Blob describes stored bytes.
+type Blob struct {
+	// ID is the owner, a dot and the SHA-256.
+	ID        string
+	Name      string
+	MediaType string
+	Size      int64
+}
+
+// New wraps an object store.
+func New(objects jetstream.ObjectStore) *Store { return &Store{objects: objects} }
+
+// SHA256 is the hash in a blob's id, in hex.
+func SHA256(id string) string {
+	_, hash, _ := strings.Cut(id, ".")
+	return hash
+}
+
+// Put stores bytes for an owner. The name and media type are given back by Get.
+func (s *Store) Put(ctx context.Context, account, owner, name, mediaType string, data []byte) (Blob, error) {
+	sum := sha256.Sum256(data)
+	b := Blob{ID: owner + "." + hex.EncodeToString(sum[:]), Name: name, MediaType: mediaType, Size: int64(len(data))}
+	meta := jetstream.ObjectMeta{Name: account + "/" + b.ID, Metadata: map[string]string{"name": name, "media_type": mediaType}}
+	if _, err := s.objects.Put(ctx, meta, bytes.NewReader(data)); err != nil {
+		return Blob{}, fmt.Errorf("store blob %s: %w", b.ID, err)
+	}
+	return b, nil
+}
+
+// Get returns an account's blob, checked against its hash, or fault.NotFound.
+func (s *Store) Get(ctx context.Context, account, id string) (Blob, []byte, error) {
+	info, data, err := s.read(ctx, account+"/"+id)
+	if err != nil {
+		return Blob{}, nil, err
+	}
+	if sum := sha256.Sum256(data); hex.EncodeToString(sum[:]) != SHA256(id) {
+		return Blob{}, nil, fault.New(fault.HistoryBroken, "blob %s does not match its hash", id)
+	}
+	return Blob{ID: id, Name: info.Metadata["name"], MediaType: info.Metadata["media_type"], Size: int64(len(data))}, data, nil
+}
+
+// Delete removes a blob. One that is gone already is no error.
+func (s *Store) Delete(ctx context.Context, account, id string) error {
+	if err := s.remove(ctx, account+"/"+id); !fault.Is(err, fault.NotFound) {
+		return err
+	}
+	return nil
+}
+
+// Profiles are the one kind of object that is replaced: only the newest logins
+// are of use, and older ones are a liability. Their keys cannot be blob ids.
+func profileKey(account, name string) string { return "profile:" + account + "/" + name }
+
+// PutProfile stores sealed logins under a name, replacing what was there.
+func (s *Store) PutProfile(ctx context.Context, account, name string, sealed []byte) error {
+	_, err := s.objects.PutBytes(ctx, profileKey(account, name), sealed)
+	return err
+}
+
+// GetProfile returns sealed logins, or fault.NotFound.
+func (s *Store) GetProfile(ctx context.Context, account, name string) ([]byte, error) {
+	_, data, err := s.read(ctx, profileKey(account, name))
+	return data, err
+}
+
+// DeleteProfile removes sealed logins, or returns fault.NotFound.
+func (s *Store) DeleteProfile(ctx context.Context, account, name string) error {
+	return s.remove(ctx, profileKey(account, name))
+}
+
+func (s *Store) read(ctx context.Context, key string) (*jetstream.ObjectInfo, []byte, error) {
+	object, err := s.objects.Get(ctx, key)
+	if err != nil {
+		return nil, nil, missing(err)
+	}
+	defer func() { _ = object.Close() }()
+	info, err := object.Info()
+	if err != nil {
+		return nil, nil, err
+	}
+	data, err := io.ReadAll(object)
+	return info, data, err
+}
+
+func (s *Store) remove(ctx context.Context, key string) error {
+	if _, err := s.objects.GetInfo(ctx, key); err != nil {
+		return missing(err)
+	}
+	return s.objects.Delete(ctx, key)
+}
+
+func missing(err error) error {
+	if errors.Is(err, jetstream.ErrObjectNotFound) {
+		return fault.New(fault.NotFound, "no such file")
+	}
+	return err
+}

@@ -1,0 +1,58 @@
+// Package chat is a conversation with a model, in no provider's terms.
+package chat
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// Reply is a model's turn. It is stored, sealed, so its JSON is a lasting format.
+type Reply struct {
+	Text  string     `json:"text,omitempty"`
+	Calls []ToolCall `json:"calls,omitempty"`
+	// Stop is why the model stopped.
+	Stop string `json:"stop,omitempty"`
+	// Provider names whose format Echo is in. Echo is what that provider needs sent back, such as thinking blocks.
+	Provider string          `json:"provider,omitempty"`
+	Echo     json.RawMessage `json:"echo,omitempty"`
+	Usage    Usage           `json:"usage"`
+}
+
+// ToolCall is a call as the model wrote it. Arguments need not be valid JSON.
+type ToolCall struct {
+	ID        string `json:"id"`
+	Name      string `json:"name"`
+	Arguments string `json:"arguments"`
+}
+
+// Usage is the tokens of one call.
+type Usage struct {
+	InputTokens  int64 `json:"input_tokens"`
+	OutputTokens int64 `json:"output_tokens"`
+	// Estimated says that the provider reported none.
+	Estimated bool `json:"estimated,omitempty"`
+}
+
+// FailureKind says what can be done about a call that failed.
+type FailureKind string
+
+// The kinds of failure.
+const (
+	// Transient is worth another attempt after a wait.
+	Transient FailureKind = "transient"
+	// Quota needs a person to pay the provider.
+	Quota FailureKind = "quota"
+	// Overflow needs a shorter request.
+	Overflow FailureKind = "overflow"
+	// Rejected will fail again until a setting changes. The message names it.
+	Rejected FailureKind = "rejected"
+)
+
+// Failure is a call that gave no reply.
+type Failure struct {
+	Kind       FailureKind
+	Message    string
+	RetryAfter time.Duration
+}
+
+func (f *Failure) Error() string { return f.Message }

@@ -1,0 +1,80 @@
+package run
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/ramtrail/ramtrail/pkg/api"
+)
+
+// The codes with which a run fails.
+const (
+	CodeExpired            = "expired"
+	CodePreparationFailed  = "preparation_failed"
+	CodePreparationUnknown = "preparation_unknown"
+	CodeStepFailed         = "step_failed"
+	CodeSessionLost        = "session_lost"
+	CodeResultInvalid      = "result_invalid"
+	CodeNoBrain            = "brain_not_configured"
+	CodeBrainRejected      = "brain_rejected"
+	CodeBrainUnavailable   = "brain_unavailable"
+	CodeContextOverflow    = "context_overflow"
+	CodeBadReplies         = "bad_replies"
+)
+
+func failure(code, format string, args ...any) api.Result {
+	return api.Result{Outcome: api.OutcomeError, Code: code, Summary: fmt.Sprintf(format, args...)}
+}
+
+// Explain tells a person why a run paused and what to do. It may quote a page or a model.
+func Explain(n api.Need) string {
+	d := n.Details
+	switch n.Type {
+	case api.NeedCredential:
+		return fmt.Sprintf("The run needs the credential %q for %s. Store it, then continue.", d.Name, d.Origin)
+	case api.NeedConnection:
+		return fmt.Sprintf("The run needs a Google connection with the scopes %s. Connect one, then continue.", strings.Join(d.Scopes, ", "))
+	case api.NeedApproval:
+		return explainApproval(n)
+	case api.NeedTakeover, api.NeedContinue, api.NeedCredits:
+	}
+	switch n.Reason {
+	case api.ReasonChallenge:
+		return "The site asks for proof that a person is present. Take control, pass the check, release control and continue."
+	case api.ReasonUncertainEffect:
+		return fmt.Sprintf("The browser was lost while %s %s had no answer, so it may or may not have taken effect. "+
+			"Check the site before you continue.", d.Method, d.URL)
+	case api.ReasonControlTaken:
+		return "A person took control of the browser. Release control, then continue."
+	case api.ReasonRestored:
+		return "The installation was restored from a backup, and what the run did after the backup is unknown. Check the site before you continue."
+	case api.ReasonCallLimit:
+		return "The run has used up its model calls. Continue to give it more."
+	case api.ReasonNoProgress:
+		return "The agent keeps repeating itself with no progress. Continue with a message that helps it, or cancel."
+	case api.ReasonBalance:
+		return fmt.Sprintf("The next model call may cost %d credits, more than the account has free. Add credits, then continue.", d.Amount)
+	case api.ReasonProviderQuota:
+		return fmt.Sprintf("The model provider's quota is spent: %s. Top it up, then continue.", strings.TrimSuffix(d.Message, "."))
+	}
+	return fmt.Sprintf("The agent asks for a person: %q. Take control, release it when you are done, and continue.", d.Message)
+}
+
+func explainApproval(n api.Need) string {
+	d := n.Details
+	what := strings.TrimSpace(d.Method + " " + cmp.Or(d.URL, d.Origin))
+	if d.Control != "" {
+		what = fmt.Sprintf("%q on %s", d.Control, d.Origin)
+	}
+	why := "this run's policy asks for approval of every write"
+	switch {
+	case n.Reason == api.ReasonHeldWrite:
+		why = "an earlier write to this site may already have done the same"
+	case d.Effect != "":
+		why = fmt.Sprintf("it looks like a sensitive effect (%s)", d.Effect)
+	case n.Reason == api.ReasonSensitiveEffect:
+		why = "it may have a sensitive effect"
+	}
+	return fmt.Sprintf("%s needs a person's yes, since %s. Answer in the console, then continue.", what, why)
+}

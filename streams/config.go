@@ -1,0 +1,66 @@
+package streams
+
+import (
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+// The buckets.
+const (
+	// Blobs is the object store of screenshots, files, profiles and large commits.
+	Blobs = "BLOBS"
+	// Presence is the key-value bucket of the processes that are alive.
+	Presence = "PRESENCE"
+)
+
+// PresenceTTL is how long a process counts as alive after its last sign of life.
+const PresenceTTL = 10 * time.Second
+
+// Truth lists the streams from which everything else is derived.
+func Truth() []string { return []string{Accounts, Computers, Runs, Actions} }
+
+// Configs defines the six streams.
+func Configs(replicas int) []jetstream.StreamConfig {
+	truth := func(name, description string, subjects ...string) jetstream.StreamConfig {
+		return jetstream.StreamConfig{
+			Name: name, Description: description, Subjects: subjects,
+			Storage: jetstream.FileStorage, Replicas: replicas,
+			DenyDelete: true, AllowAtomicPublish: true,
+			// Direct gets stay off: they may be answered by a replica that lags.
+			AllowDirect: false,
+			RePublish:   &jetstream.RePublish{Source: "ram.>", Destination: Stored("ram.>")},
+		}
+	}
+	feed := func(name, description, subject string) jetstream.StreamConfig {
+		c := jetstream.StreamConfig{
+			Name: name, Description: description, Subjects: []string{subject},
+			Storage: jetstream.FileStorage, Replicas: replicas,
+		}
+		if replicas == 1 {
+			// A feed can be derived again from its own tail, so it need not wait for the disk.
+			c.PersistMode = jetstream.AsyncPersistMode
+		}
+		return c
+	}
+	return []jetstream.StreamConfig{
+		truth(Runs, "Each run's whole story", Run("*", "*")),
+		truth(Actions, "Browser actions and writes, as they happen", Action("*", "*", "*")),
+		truth(Accounts, "Keys, computers, credentials, credits and webhook attempts",
+			Account("*"), Credit("*"), Notice("*", "*"), Installation),
+		truth(Computers, "Who holds each computer", Computer("*")),
+		feed(Events, "Public events, derived from RUNS", Event("*", "*")),
+		feed(Interventions, "Pauses and what people did, derived from RUNS", Intervention("*", "*")),
+	}
+}
+
+// BlobsConfig defines the object store.
+func BlobsConfig(replicas int) jetstream.ObjectStoreConfig {
+	return jetstream.ObjectStoreConfig{Bucket: Blobs, Storage: jetstream.FileStorage, Replicas: replicas}
+}
+
+// PresenceConfig defines the presence bucket. It lives in memory, so an
+// embedded server that starts anew knows at once that its old process is gone.
+func PresenceConfig(replicas int) jetstream.KeyValueConfig {
+	return jetstream.KeyValueConfig{Bucket: Presence, TTL: PresenceTTL, Storage: jetstream.MemoryStorage, Replicas: replicas}
+}
