@@ -9,6 +9,7 @@ import (
 	"github.com/ramtrail/ramtrail/internal/credit"
 	"github.com/ramtrail/ramtrail/internal/fact"
 	"github.com/ramtrail/ramtrail/internal/installation"
+	"github.com/ramtrail/ramtrail/internal/notice"
 	"github.com/ramtrail/ramtrail/internal/run"
 )
 
@@ -19,6 +20,7 @@ func Facts() []fact.Fact {
 		computer.Facts(),
 		credit.Facts(),
 		installation.Facts(),
+		notice.Facts(),
 		run.Facts(),
 	)
 }

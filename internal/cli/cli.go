@@ -3,14 +3,19 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
 
 	"github.com/alecthomas/kong"
+	"github.com/posener/complete"
+	"github.com/willabides/kongplete"
 
 	"github.com/ramtrail/ramtrail/internal/node"
+	"github.com/ramtrail/ramtrail/internal/release"
 	"github.com/ramtrail/ramtrail/internal/settings"
+	"github.com/ramtrail/ramtrail/pkg/fault"
 )
 
 // Env is what a command is given by the process.
@@ -21,23 +26,92 @@ type Env struct {
 	Serve func(ctx context.Context, s settings.Settings, logger *slog.Logger, ready func(*node.Node)) error
 }
 
+// commands is the command tree. A command is a struct of flags with a method
+// Run, which may ask for a context.Context and an Env, and a method Help for its examples.
 type commands struct {
-	Serve serveCommand `cmd:"" help:"Run the services."`
+	Serve  serveCommand  `cmd:"" group:"Operate" help:"Run the services."`
+	Doctor doctorCommand `cmd:"" group:"Operate" help:"Check the set-up, and say how to mend each fault."`
+
+	Operations operations `embed:""`
+
+	Version     versionCommand    `cmd:"" group:"About" help:"Print the version."`
+	Completion  completionCommand `cmd:"" group:"About" help:"Print a shell's completion script."`
+	VersionFlag kong.VersionFlag  `name:"version" hidden:""`
 }
+
+const description = `ramtrail runs AI agents in a real browser, on a log that survives crashes.
+
+Start with "ramtrail demo".`
+
+// exitCode ends a command that has already said what there is to say.
+type exitCode int
+
+const (
+	exitFailure exitCode = 1
+	// exitWaiting means that a run waits for a person.
+	exitWaiting exitCode = 3
+)
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
 // Main runs a command line, and returns its exit code.
 func Main(ctx context.Context, args []string, env Env) int {
-	parser, err := kong.New(&commands{}, kong.Name("ramtrail"), kong.Writers(env.Stdout, env.Stderr),
-		kong.Bind(env), kong.BindTo(ctx, (*context.Context)(nil)))
+	err := dispatch(ctx, args, env)
 	if err == nil {
-		var command *kong.Context
-		if command, err = parser.Parse(args); err == nil {
-			err = command.Run()
-		}
+		return 0
 	}
+	if code, said := errors.AsType[exitCode](err); said {
+		return int(code)
+	}
+	complain(env.Stderr, err)
+	return int(exitFailure)
+}
+
+func dispatch(ctx context.Context, args []string, env Env) error {
+	// Help, --version and completion finish inside the parser, which would end the process.
+	finished := false
+	parser, err := kong.New(&commands{}, kong.Name("ramtrail"), kong.Description(description),
+		kong.Writers(env.Stdout, env.Stderr), kong.Exit(func(int) { finished = true }),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true, FlagsLast: true, WrapUpperBound: 120}),
+		kong.Vars{"version": "ramtrail " + release.Version()},
+		kong.Bind(env), kong.BindTo(ctx, (*context.Context)(nil)))
 	if err != nil {
-		_, _ = fmt.Fprintln(env.Stderr, "ramtrail:", err)
-		return 1
+		return err
 	}
-	return 0
+	if kongplete.Complete(parser, kongplete.WithPredictor("file", complete.PredictFiles("*"))); finished {
+		return nil
+	}
+	switch {
+	case len(args) == 0:
+		args = []string{"--help"}
+	case args[0] == "help":
+		args = append(args[1:len(args):len(args)], "--help")
+	}
+	command, err := parser.Parse(args)
+	if finished {
+		return nil
+	}
+	if misuse, ok := errors.AsType[*kong.ParseError](err); ok {
+		path := parser.Model.Name
+		if selected := misuse.Context.Selected(); selected != nil {
+			path = selected.FullPath()
+		}
+		return fmt.Errorf("%w\nSee \"%s --help\"", err, path)
+	} else if err != nil {
+		return err
+	}
+	return command.Run()
+}
+
+// complain prints an error, with its code and its remedy if it has them.
+func complain(w io.Writer, err error) {
+	f, ok := errors.AsType[*fault.Error](err)
+	if !ok {
+		sayf(w, "ramtrail: %s", plainLines(err.Error()))
+		return
+	}
+	sayf(w, "ramtrail: %s (%s)", plain(err.Error()), plain(string(f.Code)))
+	if f.RetryNote != "" {
+		sayf(w, "%s", plain(f.RetryNote))
+	}
 }
