@@ -35,7 +35,8 @@ func TestMain(m *testing.M) {
 }
 
 // visit is a session on a site of its own. "/" is the page under test. The site
-// is 127.0.0.1, and OTHER in a page stands for the same server as another site.
+// is 127.0.0.1. In a page, HOME stands for its host and port, and OTHER for the
+// origin of the same server as another site.
 type visit struct {
 	*testing.T
 	site    *http.ServeMux
@@ -84,7 +85,7 @@ func (v *visit) newSession(o SessionOptions) *Session {
 func (v *visit) serve(path, page string) {
 	v.site.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		_, _ = io.WriteString(w, "<!doctype html>"+strings.ReplaceAll(page, "OTHER", v.other))
+		_, _ = io.WriteString(w, "<!doctype html>"+strings.NewReplacer("OTHER", v.other, "HOME", strings.TrimPrefix(v.origin, "http://")).Replace(page))
 	})
 }
 
