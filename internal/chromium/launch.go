@@ -1,35 +1,47 @@
 package chromium
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"os"
+	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
-	"github.com/shirou/gopsutil/v4/process"
 )
 
 const (
+	launchTimeout = 2 * time.Minute
 	stopTimeout   = 5 * time.Second
-	watchInterval = 250 * time.Millisecond
+	// longestComplaint bounds what is kept of Chromium's own account of a failed start.
+	longestComplaint = 4 << 10
 )
 
 // Options say which Chromium to start, and how.
 type Options struct {
 	// Executable is the setting RAM_CHROMIUM. Empty means Find's choice.
 	Executable string
-	// Args are switches beyond those that keep Chromium off the network.
+	// Args are switches beyond the usual ones.
 	Args []string
 	Say  Say
 }
 
-// Process is a running Chromium and the driver that owns it.
+// Process is a running Chromium with its Playwright driver.
 type Process struct {
+	// Browser makes contexts and pages, and Channel reaches into them directly.
 	Browser playwright.Browser
-	driver  *playwright.Playwright
-	done    chan struct{}
+	Channel *Channel
+
+	cmd    *exec.Cmd
+	pipe   *pipe
+	driver *playwright.Playwright
+	// complaint is the beginning of Chromium's error output. It may be read once exited is closed.
+	complaint head
+	exited    chan struct{}
 }
 
 // Launch starts a headless Chromium, downloading the driver first if it must.
@@ -43,92 +55,104 @@ func Launch(ctx context.Context, o Options) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
-	driver, err := playwright.Run(runOptions(dir))
+	p, err := start(executable, append(switches(os.Geteuid() != 0), o.Args...)) //nolint:contextcheck // Close ends it, not ctx.
 	if err != nil {
+		return nil, explainLaunch(executable, err, "")
+	}
+	if p.driver, err = playwright.Run(runOptions(dir)); err != nil {
+		p.Close()
 		return nil, fmt.Errorf("the Playwright driver does not start; delete %s to have it downloaded again: %w", dir, err)
 	}
-	p := &Process{driver: driver, done: make(chan struct{})}
-	defer context.AfterFunc(ctx, p.kill)()
-	p.Browser, err = driver.Chromium.Launch(playwright.BrowserTypeLaunchOptions{
-		ExecutablePath:  &executable,
-		ChromiumSandbox: new(os.Geteuid() != 0),
-		Env:             environment(),
-		// Our own process decides when the browser stops, after its actions have finished.
-		HandleSIGINT: new(false), HandleSIGTERM: new(false), HandleSIGHUP: new(false),
-		Args: append([]string{
-			"--site-per-process",
-			// UDP would pass by a proxy.
-			"--webrtc-ip-handling-policy=disable_non_proxied_udp",
-			"--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-			"--disable-quic",
-			"--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run",
-		}, o.Args...),
-	})
+	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
+	defer cancel()
+	if p.Channel, err = p.pipe.browserChannel(ctx); err == nil {
+		p.Browser, err = p.pipe.admit(ctx, p.driver)
+	}
 	if err != nil {
 		p.Close()
-		return nil, explainLaunch(executable, err)
+		return nil, explainLaunch(executable, err, p.complaint.text.String())
 	}
-	go p.watch()
 	return p, nil
 }
 
-// environment keeps the service's settings, some of them secret, from the browser.
-func environment() map[string]string {
-	env := map[string]string{}
-	for _, entry := range os.Environ() {
-		if name, value, _ := strings.Cut(entry, "="); !strings.HasPrefix(name, "RAM_") {
-			env[name] = value
-		}
+// start runs Chromium on a pipe. It exits by itself when our end closes, as it does if we are killed.
+func start(executable string, args []string) (*Process, error) {
+	commands, toChromium, err := os.Pipe()
+	if err != nil {
+		return nil, err
 	}
-	return env
+	fromChromium, replies, err := os.Pipe()
+	if err != nil {
+		closeAll(commands, toChromium)
+		return nil, err
+	}
+	defer closeAll(commands, replies)
+	p := &Process{pipe: newPipe(fromChromium, toChromium), exited: make(chan struct{})}
+	context.AfterFunc(p.pipe.life, func() { closeAll(toChromium, fromChromium) })
+	lastResort, kill := context.WithCancel(context.Background())
+	context.AfterFunc(p.pipe.life, func() { time.AfterFunc(stopTimeout, kill) })
+
+	p.cmd = exec.CommandContext(lastResort, executable, args...)
+	p.cmd.ExtraFiles, p.cmd.Stderr, p.cmd.WaitDelay = []*os.File{commands, replies}, &p.complaint, time.Second
+	// The service's settings, some of them secret, are kept from the browser.
+	p.cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "RAM_") })
+	isolate(p.cmd)
+	if err := p.cmd.Start(); err != nil {
+		p.pipe.end(ErrGone)
+		return nil, err
+	}
+	go func() {
+		defer close(p.exited)
+		_ = p.cmd.Wait()
+		p.pipe.end(ErrGone)
+		_ = p.cmd.Cancel() // A hung page's process may outlive the browser's.
+	}()
+	return p, nil
 }
 
-func explainLaunch(executable string, err error) error {
+func closeAll(files ...io.Closer) {
+	for _, file := range files {
+		_ = file.Close()
+	}
+}
+
+// head keeps the beginning of what is written to it.
+type head struct{ text bytes.Buffer }
+
+func (h *head) Write(data []byte) (int, error) {
+	h.text.Write(data[:min(len(data), longestComplaint-h.text.Len())])
+	return len(data), nil
+}
+
+func explainLaunch(executable string, err error, complaint string) error {
 	remedy := "reinstall it, or set RAM_CHROMIUM to another"
-	switch text := strings.ToLower(err.Error()); {
-	case strings.Contains(text, "sandboxing failed"), strings.Contains(text, "no usable sandbox"):
+	switch text := strings.ToLower(complaint); {
+	case strings.Contains(text, "sandbox"), strings.Contains(text, "namespace"):
 		remedy = "its sandbox is unavailable: install the package chromium-sandbox, or allow unprivileged user " +
 			"namespaces (in a container, with a seccomp profile that permits them)"
 	case strings.Contains(text, "shared libraries"):
 		remedy = "a library is missing: install Chromium with your package manager, which brings them all"
 	}
+	if complaint = strings.TrimSpace(complaint); complaint != "" {
+		return fmt.Errorf("%s does not start; %s. It said: %q", executable, remedy, complaint)
+	}
 	return fmt.Errorf("%s does not start; %s: %w", executable, remedy, err)
 }
 
-// watch notices the driver's death, of which playwright-go tells nobody. It
-// does reap the process, so the pid disappears.
-func (p *Process) watch() {
-	defer close(p.done)
-	for range time.Tick(watchInterval) {
-		if alive, err := process.PidExists(int32(p.PID())); err == nil && !alive { //nolint:gosec // A pid fits.
-			return
-		}
-	}
-}
+// Life ends, with ErrGone, when Chromium or the driver does. Close must still be called.
+func (p *Process) Life() context.Context { return p.pipe.life }
 
-// Done is closed soon after the driver has gone.
-func (p *Process) Done() <-chan struct{} { return p.done }
-
-// PID is the driver's process. All of Chromium's descend from it.
-func (p *Process) PID() int { return p.driver.Pid() }
+// PID is the process from which all of Chromium's descend.
+func (p *Process) PID() int { return p.cmd.Process.Pid }
 
 // Close stops Chromium and the driver, by force if they do not go.
 func (p *Process) Close() {
-	force := time.AfterFunc(stopTimeout, p.kill)
-	defer force.Stop()
-	_ = p.driver.Stop() // It fails only for a driver that is gone already.
-}
-
-func (p *Process) kill() {
-	if root, err := process.NewProcess(int32(p.PID())); err == nil { //nolint:gosec // A pid fits.
-		killTree(root)
+	p.pipe.end(ErrGone)
+	if p.driver != nil {
+		if driver, err := os.FindProcess(p.driver.Pid()); err == nil {
+			defer time.AfterFunc(stopTimeout, func() { _ = driver.Kill() }).Stop()
+		}
+		_ = p.driver.Stop() // It fails only for a driver that is gone already.
 	}
-}
-
-func killTree(p *process.Process) {
-	children, _ := p.Children()
-	for _, child := range children {
-		killTree(child)
-	}
-	_ = p.Kill()
+	<-p.exited
 }

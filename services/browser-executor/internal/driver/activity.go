@@ -26,8 +26,9 @@ const (
 	mostRemembered = 1000
 )
 
-// The keys of what is pending, beside requests and downloads.
+// The keys of what is pending, beside downloads.
 type (
+	request      string
 	requested    string
 	navigating   string
 	tabsOwed     struct{}
@@ -48,9 +49,8 @@ type activity struct {
 	// idle holds the requests made between actions, and routine those before this one.
 	idle, routine map[string]bool
 	repeats       map[string]int
-	// answered holds the requests whose headers have come. A navigation among
-	// them that is then aborted has become a download.
-	answered                      map[any]bool
+	// answered holds the requests whose headers have come, each with its frame.
+	answered                      map[request]string
 	tabs, downloads, downloadsDue int
 	failure                       *fault.Error
 	transient                     bool
@@ -59,7 +59,7 @@ type activity struct {
 func (a *activity) begin() {
 	*a = activity{
 		open: true, early: true, routine: a.idle,
-		pending: map[any]time.Time{}, repeats: map[string]int{}, answered: map[any]bool{},
+		pending: map[any]time.Time{}, repeats: map[string]int{}, answered: map[request]string{},
 	}
 }
 
@@ -99,7 +99,7 @@ func (a *activity) until() time.Time {
 func (a *activity) loading() bool { return !a.committed.IsZero() }
 
 // request notes a request, unless the page makes it with or without us.
-func (a *activity) request(key any, likeness string) {
+func (a *activity) request(key request, likeness string) {
 	if !a.open {
 		if a.idle == nil || len(a.idle) >= mostRemembered {
 			a.idle = map[string]bool{}

@@ -15,15 +15,12 @@ import (
 type Browser struct {
 	process *chromium.Process
 	scripts scripts
-	// life ends when Chromium or the driver does.
-	life context.Context
-	end  context.CancelCauseFunc
-	stop sync.Once
+	stop    sync.Once
 }
 
 // Launch starts Chromium.
 func Launch(ctx context.Context, o Options) (*Browser, error) {
-	args := []string{"--disable-smooth-scrolling"}
+	var args []string
 	if o.SPKI != "" {
 		args = append(args, "--ignore-certificate-errors-spki-list="+o.SPKI)
 	}
@@ -31,30 +28,17 @@ func Launch(ctx context.Context, o Options) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Browser{process: process, scripts: newScripts()}
-	b.life, b.end = context.WithCancelCause(context.WithoutCancel(ctx))
-	process.Browser.OnDisconnected(func(playwright.Browser) { b.end(errDisconnected) })
-	go func() {
-		select {
-		case <-process.Done():
-			b.end(errDisconnected)
-		case <-b.life.Done():
-		}
-	}()
-	return b, nil
+	return &Browser{process: process, scripts: newScripts()}, nil
 }
 
 // Done is closed once Chromium or the driver has gone. Close must still be called.
-func (b *Browser) Done() <-chan struct{} { return b.life.Done() }
+func (b *Browser) Done() <-chan struct{} { return b.process.Life().Done() }
 
-// PID is the process from which all of the browser's processes descend.
+// PID is the process from which all of Chromium's processes descend.
 func (b *Browser) PID() int { return b.process.PID() }
 
 // Close ends every session and stops Chromium, by force if it must.
-func (b *Browser) Close() {
-	b.end(errDisconnected)
-	b.stop.Do(b.process.Close)
-}
+func (b *Browser) Close() { b.stop.Do(b.process.Close) }
 
 // NewSession opens an isolated context with one blank tab. A session made with
 // a proxy alone can be kept warm, and given the rest by Assign.

@@ -54,7 +54,7 @@ func (s *Session) Do(ctx context.Context, a browser.Action, hooks Hooks) Result 
 		}
 	})
 	err := j.perform(ctx)
-	if ctx.Err() == nil && s.life.Err() == nil && j.observes(err) {
+	if ctx.Err() == nil && s.life.Err() == nil && j.observes() {
 		if after := j.conclude(ctx); err == nil || ctx.Err() != nil || fault.Is(after, withheld) {
 			err = after
 		}
@@ -120,8 +120,8 @@ func (j *job) bystander() bool {
 	return slices.Contains([]browser.Verb{browser.Tabs, browser.Screenshot, browser.DialogPolicy}, j.a.Verb)
 }
 
-func (j *job) observes(err error) bool {
-	return j.tab != nil && (j.a.Agent() || !j.bystander()) && !errors.Is(err, errDisconnected)
+func (j *job) observes() bool {
+	return j.tab != nil && (j.a.Agent() || !j.bystander())
 }
 
 // dispatch marks the moment from which the action may have had an effect, and

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
+	"github.com/ramtrail/ramtrail/internal/chromium"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )
 
@@ -31,7 +32,7 @@ type downloads struct {
 	arrived []File
 }
 
-func (t *tab) followDownloads(cdp playwright.CDPSession) {
+func (t *tab) followDownloads(cdp *chromium.Channel) {
 	s := t.s
 	// Playwright tells nothing of a download's size until it is whole.
 	type progress struct {

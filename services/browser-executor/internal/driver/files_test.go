@@ -66,7 +66,9 @@ func TestADownloadHasASizeLimit(t *testing.T) {
 func TestUploads(t *testing.T) {
 	v := open(t, `<form method=post action=/echo enctype=multipart/form-data><label>Plain <input type=file name=a></label>
 		<input id=h type=file name=b hidden><button type=button onclick="h.click()">Browse</button><button>Next</button></form>`)
-	v.hooks.File = func(id string) (File, error) { return File{Name: "../" + id + ".txt", Data: []byte("about " + id)}, nil }
+	v.hooks.File = func(id string) (File, error) {
+		return File{Name: "../" + id + ".txt", Data: []byte("about " + id)}, nil
+	}
 	v.agent(browser.Action{Verb: browser.Upload, FieldID: v.control("Plain").ID, FileID: "cv"}).succeeds()
 	if got := v.control("Plain").Value; got != "cv.txt" {
 		t.Errorf("the field holds %q", got)

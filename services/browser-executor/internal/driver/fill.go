@@ -231,7 +231,7 @@ func (j *job) sendEntry(ctx context.Context, f field, p plan) error {
 	keyboard := j.tab.page.Keyboard()
 	switch p.By {
 	case "insert":
-		return j.input(ctx, func() error { return keyboard.InsertText(text) })
+		return unlessLeft(j.tab.send(ctx, "Input.insertText", params{"text": text}, nil))
 	case "type":
 		return j.input(ctx, func() error { return keyboard.Type(text) })
 	case "click":

@@ -8,8 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mxschmitt/playwright-go"
-	"golang.org/x/sync/errgroup"
+	"github.com/ramtrail/ramtrail/internal/chromium"
 )
 
 const (
@@ -20,58 +19,48 @@ const (
 )
 
 // instrument puts our world into every frame of one process, now and after
-// each navigation, and follows what those frames do.
-func (t *tab) instrument(cdp playwright.CDPSession) error {
+// each navigation, and follows what those frames do. The last call's reply
+// says that it is done.
+func (t *tab) instrument(cdp *chromium.Channel) *chromium.Call {
 	t.followWorlds(cdp)
 	t.followNavigations(cdp)
+	t.followDocuments(cdp)
+	t.followRequests(cdp)
 	t.followDownloads(cdp)
 	t.followChoosers(cdp)
-	var commands errgroup.Group
-	for method, p := range map[string]params{
-		"Page.enable":        nil,
-		"Runtime.enable":     nil,
-		"Runtime.addBinding": {"name": secretBinding, "executionContextName": worldName},
-		"Fetch.enable":       {"patterns": []any{params{"resourceType": "Document", "requestStage": "Response"}}},
-	} {
-		commands.Go(func() error { return send(t.life, t.life, cdp, method, p, nil) })
-	}
-	if err := commands.Wait(); err != nil {
-		return err
-	}
-	script := params{"source": t.s.scripts.world, "worldName": worldName, "runImmediately": true}
-	return send(t.life, t.life, cdp, "Page.addScriptToEvaluateOnNewDocument", script, nil)
+	t.followRemoteFrames(cdp)
+	cdp.Start("Page.enable", nil)
+	cdp.Start("Runtime.enable", nil)
+	cdp.Start("Runtime.addBinding", params{"name": secretBinding, "executionContextName": worldName})
+	return cdp.Start("Page.addScriptToEvaluateOnNewDocument", params{"source": t.s.scripts.world, "worldName": worldName, "runImmediately": true})
 }
 
-// frameCommitted attaches to a frame that has moved into a process of its own.
-// Playwright tells only by refusing a session for any other.
-func (t *tab) frameCommitted(frame playwright.Frame) {
-	if frame.ParentFrame() == nil {
-		return
+// followRemoteFrames instruments each frame that gets a process of its own, before any of its scripts run.
+func (t *tab) followRemoteFrames(cdp *chromium.Channel) {
+	type attached struct {
+		SessionID  string
+		TargetInfo struct{ TargetID string }
 	}
-	s := t.s
-	s.update(func() { t.attaching++ })
-	go func() {
-		defer s.update(func() { t.attaching-- })
-		known := true
-		s.update(func() { known, t.remote[frame] = t.remote[frame], true })
-		if known {
-			return
-		}
-		forget := func() { s.update(func() { delete(t.remote, frame) }) }
-		cdp, err := fetch(t.life, t.life, func() (playwright.CDPSession, error) { return s.pw.NewCDPSession(frame) })
-		if err != nil {
-			forget()
-			return
-		}
-		cdp.OnClose(func(playwright.CDPSession) {
-			forget()
-			t.dropWorlds(func(w *world) bool { return w.cdp == cdp })
-		})
-		_ = t.instrument(cdp) // A frame that cannot be entered is left out of observations.
-	}()
+	on(cdp, "Target.attachedToTarget", func(e attached) {
+		frame := cdp.Child(e.SessionID)
+		t.s.update(func() { t.awaitWorld(e.TargetInfo.TargetID) })
+		context.AfterFunc(frame.Life(), func() { t.dropWorlds(func(w *world) bool { return w.cdp == frame }) })
+		t.instrument(frame)
+		frame.Start("Runtime.runIfWaitingForDebugger", nil)
+	})
+	cdp.Start("Target.setAutoAttach", params{
+		"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": []params{{"type": "iframe"}},
+	})
 }
 
-func (t *tab) followWorlds(cdp playwright.CDPSession) {
+// awaitWorld notes that a frame is about to have a new document.
+func (t *tab) awaitWorld(frame string) {
+	now := time.Now()
+	maps.DeleteFunc(t.arriving, func(_ string, until time.Time) bool { return until.Before(now) })
+	t.arriving[frame] = now.Add(worldPatience)
+}
+
+func (t *tab) followWorlds(cdp *chromium.Channel) {
 	type created struct {
 		Context struct {
 			ID             int
@@ -89,7 +78,7 @@ func (t *tab) followWorlds(cdp playwright.CDPSession) {
 	on(cdp, "Runtime.executionContextDestroyed", func(e struct{ ExecutionContextUniqueID string }) {
 		t.dropWorlds(func(w *world) bool { return w.uniqueID == e.ExecutionContextUniqueID })
 	})
-	cdp.On("Runtime.executionContextsCleared", func() {
+	on(cdp, "Runtime.executionContextsCleared", func(struct{}) {
 		t.dropWorlds(func(w *world) bool { return w.cdp == cdp })
 	})
 	on(cdp, "Runtime.bindingCalled", func(e struct{ Name, Payload string }) {
@@ -107,9 +96,15 @@ func (t *tab) dropWorlds(gone func(*world) bool) {
 // world returns our world in a frame, or errLeft if the frame has no document for us.
 func (t *tab) world(ctx context.Context, frame string) (*world, error) {
 	var w *world
-	err := t.s.waitFor(ctx, worldPatience, func() bool {
-		w = t.worlds[frame]
-		return w != nil || t.life.Err() != nil || (frame != t.mainFrame && t.attaching == 0)
+	deadline := time.Now().Add(worldPatience)
+	err := t.s.wait(ctx, func() time.Time {
+		switch w = t.worlds[frame]; {
+		case w != nil || t.life.Err() != nil:
+			return time.Time{}
+		case frame == t.mainFrame:
+			return deadline
+		}
+		return t.arriving[frame]
 	})
 	switch {
 	case err != nil:
@@ -122,9 +117,9 @@ func (t *tab) world(ctx context.Context, frame string) (*world, error) {
 	return w, nil
 }
 
-func (t *tab) followNavigations(cdp playwright.CDPSession) {
+func (t *tab) followNavigations(cdp *chromium.Channel) {
 	s := t.s
-	type frameEvent struct{ FrameID, Disposition, NavigationType, URL string }
+	type frameEvent struct{ FrameID, Disposition, NavigationType, URL, Reason string }
 	on(cdp, "Page.frameRequestedNavigation", func(e frameEvent) {
 		if e.Disposition == "currentTab" && (strings.HasPrefix(e.URL, "http") || strings.HasPrefix(e.URL, "blob:")) {
 			s.update(func() { s.activity.navigationRequested(e.FrameID) })
@@ -152,6 +147,7 @@ func (t *tab) followNavigations(cdp playwright.CDPSession) {
 					s.activity.documentLeft()
 				}
 			}
+			t.awaitWorld(e.Frame.ID)
 			t.navigationOver(e.Frame.ID)
 		})
 	})
@@ -164,10 +160,13 @@ func (t *tab) followNavigations(cdp playwright.CDPSession) {
 		})
 	})
 	for _, name := range []string{"Page.frameStoppedLoading", "Page.frameDetached"} {
-		on(cdp, name, func(e frameEvent) { s.update(func() { t.navigationOver(e.FrameID) }) })
+		on(cdp, name, func(e frameEvent) {
+			if e.Reason != "swap" { // That frame goes on in another process.
+				s.update(func() { t.navigationOver(e.FrameID) })
+			}
+		})
 	}
-	cdp.On("Page.windowOpen", func() { s.update(s.activity.tabRequested) })
-	on(cdp, "Fetch.requestPaused", func(e pausedDocument) { t.documentAnswered(cdp, e) })
+	on(cdp, "Page.windowOpen", func(struct{}) { s.update(s.activity.tabRequested) })
 }
 
 // navigationOver notes that a frame's navigation has committed or been given up.

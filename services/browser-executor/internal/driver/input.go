@@ -2,11 +2,11 @@ package driver
 
 import (
 	"context"
-	"net/url"
 	"unicode/utf8"
 
 	"github.com/mxschmitt/playwright-go"
 
+	"github.com/ramtrail/ramtrail/internal/chromium"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )
@@ -92,17 +92,33 @@ func (j *job) permit(p place, f facts) error {
 	return nil
 }
 
-// input sends trusted input. A tab that it closes has taken it.
+// input sends trusted input through Playwright, which knows keyboards and drags. A tab that it closes has taken it.
 func (j *job) input(ctx context.Context, send func() error) error {
 	err := await(ctx, j.tab.life, send)
-	if err != nil && j.tab.page.IsClosed() && j.s.life.Err() == nil {
+	if err != nil && j.tab.cdp.Life().Err() != nil && j.s.life.Err() == nil {
 		return nil
 	}
 	return unlessLeft(err)
 }
 
 func (j *job) clickPoint(ctx context.Context, p point) error {
-	return j.input(ctx, func() error { return j.tab.page.Mouse().Click(p.X, p.Y) })
+	button := func(event string) params { return params{"type": event, "button": "left", "clickCount": 1} }
+	press := button("mousePressed")
+	press["force"] = 0.5 // What a mouse without a pressure sensor reports.
+	return j.mouse(ctx, p, params{"type": "mouseMoved"}, press, button("mouseReleased"))
+}
+
+// mouse sends events without waiting in between: Chromium would hold a lone move back until the next paint.
+func (j *job) mouse(ctx context.Context, at point, events ...params) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	var last *chromium.Call
+	for _, event := range events {
+		event["x"], event["y"] = at.X, at.Y
+		last = j.tab.cdp.Start("Input.dispatchMouseEvent", event)
+	}
+	return unlessLeft(outcomeOf(ctx, j.tab.life, last, nil))
 }
 
 func (j *job) viewportPoint(x, y *float64) (point, error) {
@@ -123,7 +139,7 @@ func (j *job) click(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if link, err := url.Parse(h.href); err == nil && link.User != nil {
+	if hasUserinfo(h.href) {
 		return fault.New(fault.DestinationBlocked, "%s leads to a URL with a user name or password in it", h.name)
 	}
 	if err := j.permit(h.place, at.Facts); err != nil {
@@ -165,7 +181,7 @@ func (j *job) hover(ctx context.Context) error {
 	j.operated(h, at.Target)
 	j.frames = paintsToReact
 	j.s.update(func() { j.tab.pointer = &at.point })
-	return j.input(ctx, func() error { return j.tab.page.Mouse().Move(at.X, at.Y) })
+	return j.mouse(ctx, at.point, params{"type": "mouseMoved"})
 }
 
 func (j *job) drag(ctx context.Context) error {
@@ -217,8 +233,7 @@ func (j *job) scroll(ctx context.Context) error {
 	}
 	j.dispatch(p.path...)
 	j.frames = paintsToReact + 1
-	mouse := j.tab.page.Mouse()
-	return j.inputs(ctx, func() error { return mouse.Move(at.X, at.Y) }, func() error { return mouse.Wheel(by.X, by.Y) })
+	return j.mouse(ctx, at, params{"type": "mouseMoved"}, params{"type": "mouseWheel", "deltaX": by.X, "deltaY": by.Y})
 }
 
 func (j *job) press(ctx context.Context) error {

@@ -8,8 +8,6 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/mxschmitt/playwright-go"
-
 	"github.com/ramtrail/ramtrail/internal/live"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )
@@ -46,11 +44,11 @@ type castFrame struct {
 // session of its own, so that watchers come and go independently.
 func (t *tab) cast(ctx context.Context, show func(live.Frame)) error {
 	s := t.s
-	cdp, err := fetch(ctx, t.life, func() (playwright.CDPSession, error) { return s.pw.NewCDPSession(t.page) })
+	cdp, err := s.browser.Attach(t.life, t.mainFrame)
 	if err != nil {
 		return err
 	}
-	defer func() { go func() { _ = cdp.Detach() }() }()
+	defer cdp.Detach()
 	// Chromium sends no more than a few frames that have not been acknowledged.
 	frames := make(chan castFrame, 8)
 	on(cdp, "Page.screencastFrame", func(f castFrame) {
@@ -76,7 +74,7 @@ func (t *tab) cast(ctx context.Context, show func(live.Frame)) error {
 		select {
 		case f := <-frames:
 			shown.JPEG, fresh = f.Data, len(frames) == 0
-			go func() { _ = send(ctx, t.life, cdp, "Page.screencastFrameAck", params{"sessionId": f.SessionID}, nil) }()
+			cdp.Start("Page.screencastFrameAck", params{"sessionId": f.SessionID})
 		case <-titles.C:
 			s.readTitles(ctx, nil)
 		case <-changed:
@@ -143,7 +141,7 @@ func (s *Session) Input(ctx context.Context, in live.Input) error {
 func (t *tab) startNavigation(url string) error {
 	address, err := checkURL(url)
 	if err == nil {
-		go func() { _ = t.send(t.life, "Page.navigate", params{"url": address}, nil) }() // The person sees how it ends.
+		t.cdp.Start("Page.navigate", params{"url": address}) // The person sees how it ends.
 	}
 	return err
 }

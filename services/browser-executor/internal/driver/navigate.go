@@ -19,6 +19,11 @@ const (
 
 var transientError = regexp.MustCompile(`ERR_(CONNECTION_(RESET|CLOSED|REFUSED|ABORTED)|EMPTY_RESPONSE|NETWORK_CHANGED)`)
 
+// userinfo matches a URL's beginning if a user name or password follows it.
+var userinfo = regexp.MustCompile(`^(\w+:)?//[^/\\?#]*@`)
+
+func hasUserinfo(address string) bool { return userinfo.MatchString(address) }
+
 // checkURL lets only web addresses through, and returns the address without
 // the white space that a copy brings along.
 func checkURL(raw string) (string, error) {

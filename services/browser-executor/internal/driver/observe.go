@@ -126,10 +126,16 @@ func (j *job) observeFrame(ctx context.Context, outer place, frame *frameItem, w
 	ctx, cancel := context.WithTimeout(ctx, scriptPatience+framePatience)
 	defer cancel()
 	w, err := j.tab.world(ctx, frame.ID)
-	if err != nil {
+	if err != nil || w.hung.Load() {
 		return nil
 	}
 	seen, _ := j.observe(ctx, outer.enter(w, frame.Selector), want)
+	if seen == nil && ctx.Err() != nil && !w.hung.Swap(true) {
+		go func() {
+			defer w.hung.Store(false)
+			_, _ = w.run(context.WithoutCancel(ctx), params{"functionDeclaration": "() => {}"})
+		}()
+	}
 	return seen
 }
 

@@ -128,7 +128,7 @@ func (s *Session) shownControl(it item) browser.Control {
 	c := it.Control
 	c.Tag, c.Role = s.show(c.Tag, longestLabel), s.show(c.Role, longestLabel)
 	c.Label, c.Context = s.show(c.Label, longestLabel), s.show(c.Context, longestContext)
-	c.Value, c.Href = s.show(c.Value, longestValue), s.show(c.Href, longestHref)
+	c.Value, c.Href = s.show(c.Value, longestValue), s.show(userinfo.ReplaceAllString(c.Href, "${1}//"+browser.Mask+"@"), longestHref)
 	if it.Secret && c.Value != "" {
 		c.Value = browser.Mask
 	}

@@ -1,18 +1,18 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 
-	"github.com/mxschmitt/playwright-go"
+	"github.com/ramtrail/ramtrail/internal/chromium"
 )
 
 var (
-	errDisconnected = errors.New("the browser has gone")
-	errClosed       = errors.New("the session is closed")
-	errTabClosed    = errors.New("the tab has closed")
-	errTabCrashed   = errors.New("the tab has crashed")
+	errClosed     = errors.New("the session is closed")
+	errTabClosed  = chromium.ErrDetached
+	errTabCrashed = errors.New("the tab has crashed")
 	// errLeft says that a document was replaced, or is about to be.
 	errLeft = errors.New("the page is going to another document")
 )
@@ -56,31 +56,28 @@ func fetch[T any](ctx, life context.Context, call func() (T, error)) (T, error) 
 }
 
 // send gives one DevTools command, and decodes its result into out unless that is nil.
-func send(ctx, life context.Context, cdp playwright.CDPSession, method string, p params, out any) error {
-	if p == nil {
-		p = params{}
-	}
-	result, err := fetch(ctx, life, func() (any, error) { return cdp.Send(method, p) })
-	if err != nil || out == nil {
+func send(ctx, life context.Context, cdp *chromium.Channel, method string, p params, out any) error {
+	if err := cmp.Or(context.Cause(life), ctx.Err()); err != nil {
 		return err
 	}
-	return recode(result, out)
+	return outcomeOf(ctx, life, cdp.Start(method, p), out)
 }
 
-func recode(from, into any) error {
-	data, err := json.Marshal(from)
-	if err != nil {
-		return err
+func outcomeOf(ctx, life context.Context, call *chromium.Call, out any) error {
+	both, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(life, cancel)()
+	if err := call.Wait(both, out); err != nil {
+		return cmp.Or(context.Cause(life), ctx.Err(), err)
 	}
-	return json.Unmarshal(data, into)
+	return nil
 }
 
-// on handles a DevTools event. Handlers run in order on Playwright's one
-// reading goroutine, so they never wait for the browser.
-func on[Event any](cdp playwright.CDPSession, name string, handle func(Event)) {
-	cdp.On(name, func(raw any) {
+// on handles a DevTools event. Handlers never wait for the browser.
+func on[Event any](cdp *chromium.Channel, name string, handle func(Event)) {
+	cdp.On(name, func(raw json.RawMessage) {
 		var event Event
-		if recode(raw, &event) == nil {
+		if json.Unmarshal(raw, &event) == nil {
 			handle(event)
 		}
 	})

@@ -101,9 +101,7 @@ func (t *tab) evaluate(ctx context.Context, expression string) ([]byte, error) {
 	case e.Result.ObjectID == "":
 		return e.Result.Value, nil
 	}
-	defer func() {
-		go func() { _ = t.send(t.life, "Runtime.releaseObject", params{"objectId": e.Result.ObjectID}, nil) }()
-	}()
+	defer t.cdp.Start("Runtime.releaseObject", params{"objectId": e.Result.ObjectID})
 	encoded, err := run("Runtime.callFunctionOn", params{"objectId": e.Result.ObjectID, "functionDeclaration": serialize})
 	if err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
+	"github.com/ramtrail/ramtrail/internal/chromium"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 )
 
@@ -23,6 +24,7 @@ const (
 // Session is a browser context: its own cookies, storage, cache and tabs. Do
 // runs one action at a time; every other method may be called beside it.
 type Session struct {
+	browser *chromium.Channel
 	scripts scripts
 	secrets secrets
 	pw      playwright.BrowserContext
@@ -54,11 +56,12 @@ type Session struct {
 
 func newSession(b *Browser) *Session {
 	s := &Session{
+		browser: b.process.Channel,
 		scripts: b.scripts,
 		changed: make(chan struct{}),
 		options: SessionOptions{Width: defaultWidth, Height: defaultHeight, MaxTabs: defaultMaxTabs},
 	}
-	s.life, s.end = context.WithCancelCause(b.life)
+	s.life, s.end = context.WithCancelCause(b.process.Life())
 	return s
 }
 
@@ -73,10 +76,6 @@ func (s *Session) adopt(pw playwright.BrowserContext) error {
 	})
 	pw.OnPage(s.pageOpened)
 	pw.OnDialog(s.dialogOpened)
-	pw.OnRequest(s.requestBegan)
-	pw.OnResponse(s.requestAnswered)
-	pw.OnRequestFinished(s.requestEnded)
-	pw.OnRequestFailed(s.requestFailed)
 	return pw.AddInitScript(playwright.Script{Content: &s.scripts.hooks})
 }
 

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mxschmitt/playwright-go"
-
 	"github.com/ramtrail/ramtrail/pkg/browser"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )
@@ -60,6 +58,8 @@ func (j *job) settle(ctx context.Context, want *wanted) (*sight, error) {
 			verdict = cmp.Or(verdict, err)
 		} else if errors.Is(err, errTabCrashed) {
 			verdict = fault.New(fault.ActionFailed, "the page crashed, and its tab has been closed")
+		} else if errors.Is(err, errTabClosed) {
+			j.tab.gone(err)
 		} else if unlessLeft(err) != nil {
 			return nil, err
 		}
@@ -109,7 +109,7 @@ func (j *job) awaitActivity(ctx context.Context, start time.Time) (err error) {
 // unanswered reports whether a request that input started is still out.
 func (a *activity) unanswered() bool {
 	for key := range a.pending {
-		if _, request := key.(playwright.Request); request && !a.loading() && !a.answered[key] {
+		if id, ok := key.(request); ok && !a.loading() && a.answered[id] == "" {
 			return true
 		}
 	}

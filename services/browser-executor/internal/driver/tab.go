@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
-	"golang.org/x/sync/errgroup"
 
+	"github.com/ramtrail/ramtrail/internal/chromium"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )
@@ -30,15 +30,14 @@ type tab struct {
 
 	// These are set before the tab is listed.
 	id        string
-	cdp       playwright.CDPSession
+	cdp       *chromium.Channel
 	mainFrame string
 
 	// The session's lock guards the rest.
 	url, title string
 	worlds     map[string]*world
-	// remote holds the frames that have a process, and so a protocol session, of their own.
-	remote    map[playwright.Frame]bool
-	attaching int
+	// arriving says how long to wait for our world in a frame's new document.
+	arriving map[string]time.Time
 	// stay ends when a navigation begins, since Chromium then holds back every
 	// call into the page until it is over.
 	stay      context.Context
@@ -53,7 +52,7 @@ type tab struct {
 }
 
 func (s *Session) pageOpened(page playwright.Page) {
-	t := &tab{s: s, page: page, worlds: map[string]*world{}, remote: map[playwright.Frame]bool{}, redirects: map[string]int{}}
+	t := &tab{s: s, page: page, worlds: map[string]*world{}, arriving: map[string]time.Time{}, redirects: map[string]int{}}
 	t.life, t.end = context.WithCancelCause(s.life)
 	t.stay, t.leave = context.WithCancelCause(t.life)
 	page.OnClose(func(playwright.Page) { t.gone(errTabClosed) })
@@ -62,17 +61,23 @@ func (s *Session) pageOpened(page playwright.Page) {
 		go t.close()
 	})
 	page.OnDownload(s.downloadBegan)
-	page.OnFrameNavigated(t.frameCommitted)
 	go t.join()
 }
 
 // join lists a new tab once it can be operated.
 func (t *tab) join() {
 	s := t.s
-	err := t.attach()
+	// A tab whose first navigation became a download has no URL, and nothing to show.
+	download := t.page.URL() == ""
+	err := errTabClosed
+	if !download {
+		err = t.attach()
+	}
 	listed := false
 	s.update(func() {
-		s.activity.tabArrived()
+		if s.activity.tabArrived(); download {
+			s.activity.expectDownloads(s.activity.downloadsDue+1, framePatience)
+		}
 		if err != nil || t.life.Err() != nil {
 			return
 		}
@@ -96,26 +101,34 @@ func tabLimit(most int) *fault.Error {
 	return fault.New(fault.TabLimit, "no tab was opened: the session has its limit of %d", most)
 }
 
-func (t *tab) attach() (err error) {
-	if t.cdp, err = fetch(t.life, t.life, func() (playwright.CDPSession, error) { return t.s.pw.NewCDPSession(t.page) }); err != nil {
+func (t *tab) attach() error {
+	target, err := fetch(t.life, t.life, t.targetID)
+	if err != nil {
 		return err
 	}
-	var target targetInfo
-	if err := t.send(t.life, "Target.getTargetInfo", nil, &target); err != nil {
+	if t.cdp, err = t.s.browser.Attach(t.life, target); err != nil {
 		return err
 	}
-	t.s.update(func() { t.mainFrame, t.url = target.TargetInfo.TargetID, target.TargetInfo.URL })
-	for _, frame := range t.page.Frames() {
-		t.frameCommitted(frame)
+	context.AfterFunc(t.cdp.Life(), func() { t.gone(errTabClosed) })
+	t.s.update(func() { t.mainFrame, t.url = target, t.page.URL() })
+	if err := t.instrument(t.cdp).Wait(t.life, nil); err != nil {
+		return err
 	}
-	var steps errgroup.Group
-	steps.Go(func() error { return t.instrument(t.cdp) })
-	steps.Go(func() error { return t.resize(t.life) })
-	return steps.Wait()
+	return t.resize(t.life)
 }
 
-type targetInfo struct {
-	TargetInfo struct{ TargetID, Title, URL string }
+// targetID asks for the name that the protocol has for Playwright's page. It is also its main frame's.
+func (t *tab) targetID() (string, error) {
+	cdp, err := t.s.pw.NewCDPSession(t.page)
+	if err != nil {
+		return "", err
+	}
+	defer func() { go func() { _ = cdp.Detach() }() }()
+	reply, err := cdp.Send("Target.getTargetInfo", params{})
+	result, _ := reply.(params)
+	info, _ := result["targetInfo"].(params)
+	id, _ := info["targetId"].(string)
+	return id, err
 }
 
 func (t *tab) resize(ctx context.Context) error {
@@ -225,7 +238,7 @@ func (s *Session) readTitles(ctx context.Context, except *tab) {
 	ctx, cancel := context.WithTimeout(ctx, titlePatience)
 	defer cancel()
 	for _, t := range read(s, func() []*tab { return slices.Clone(s.tabs) }) {
-		var target targetInfo
+		var target struct{ TargetInfo struct{ Title string } }
 		if t != except && t.send(ctx, "Target.getTargetInfo", nil, &target) == nil {
 			s.mu.Lock()
 			t.title = target.TargetInfo.Title

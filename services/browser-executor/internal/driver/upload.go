@@ -6,8 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/mxschmitt/playwright-go"
-
+	"github.com/ramtrail/ramtrail/internal/chromium"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )
@@ -15,11 +14,11 @@ import (
 const chooserPatience = 3 * time.Second
 
 type fileChooser struct {
-	cdp           playwright.CDPSession
+	cdp           *chromium.Channel
 	BackendNodeID int
 }
 
-func (t *tab) followChoosers(cdp playwright.CDPSession) {
+func (t *tab) followChoosers(cdp *chromium.Channel) {
 	on(cdp, "Page.fileChooserOpened", func(e fileChooser) {
 		e.cdp = cdp
 		select {

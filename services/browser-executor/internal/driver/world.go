@@ -6,24 +6,26 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"sync/atomic"
 
-	"github.com/mxschmitt/playwright-go"
-
+	"github.com/ramtrail/ramtrail/internal/chromium"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )
 
 // Closed shadow roots that are declared inside each other come to light one level a round.
 const mostRounds = 5
 
-var lostContext = regexp.MustCompile(`(?i)context|navigated or closed|has been closed|promise was collected`)
+var lostContext = regexp.MustCompile(`(?i)context|navigated or closed|has been closed|not attached|session with given id|promise was collected`)
 
 // world is our isolated world in one document. Its calls are in page/world.js.
 type world struct {
 	tab      *tab
-	cdp      playwright.CDPSession
+	cdp      *chromium.Channel
 	frame    string
 	id       int
 	uniqueID string
+	// hung is set while a frame that failed to answer in time still has not.
+	hung atomic.Bool
 }
 
 // evaluation is the protocol's account of running a script.
@@ -58,7 +60,8 @@ func (e evaluation) thrown() error {
 func (w *world) send(ctx context.Context, method string, p params, out any) error {
 	t := w.tab
 	err := send(ctx, read(t.s, func() context.Context { return t.stay }), w.cdp, method, p, out)
-	if errors.Is(err, playwright.ErrPlaywright) && lostContext.MatchString(err.Error()) {
+	_, refused := errors.AsType[*chromium.ProtocolError](err)
+	if (refused && lostContext.MatchString(err.Error())) || (errors.Is(err, chromium.ErrDetached) && w.cdp != t.cdp) {
 		return errLeft
 	}
 	return err

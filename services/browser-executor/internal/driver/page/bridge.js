@@ -4,6 +4,8 @@
 export const hearsClicks = new WeakSet();
 /** @type {WeakSet<Node>} */
 export const hearsKeys = new WeakSet();
+/** @type {WeakSet<Node>} Elements that listen on behalf of everything inside them. */
+export const delegates = new WeakSet();
 /** @type {WeakMap<Element, ShadowRoot>} */
 const closedRoots = new WeakMap();
 /** @type {WeakMap<Element, string>} */
@@ -40,6 +42,7 @@ export function catchUp() {
   askHooks("nodes");
   for (const node of takeNodes("click")) hearsClicks.add(node);
   for (const node of takeNodes("key")) hearsKeys.add(node);
+  for (const node of takeNodes("delegate")) delegates.add(node);
   for (const node of takeNodes("root")) adoptRoot(node);
 }
 

@@ -11,13 +11,15 @@ const MOST_REMEMBERED = 20000;
 
 const CLICKS = new Set(["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"]);
 const KEYS = new Set(["keydown", "keypress", "keyup"]);
+// An element that listens for these too is a framework's root, and no button.
+const DELEGATED = new Set(["focusin", "input", "submit"]);
 
 const listen = EventTarget.prototype.addEventListener;
 const source = Function.prototype.toString;
 const now = performance.now.bind(performance);
 
 /** @type {Record<string, Set<Node>>} Nodes that the isolated world has yet to hear of. */
-const news = { click: new Set(), key: new Set(), root: new Set() };
+const news = { click: new Set(), key: new Set(), delegate: new Set(), root: new Set() };
 /** @type {Map<unknown, number>} What the action set off, and when to stop waiting for it. */
 const pending = new Map();
 /** @type {Map<string, number>} */
@@ -48,6 +50,7 @@ function note(kind, node) {
 function noteListener(type, target) {
   if (CLICKS.has(type)) note("click", target);
   else if (KEYS.has(type)) note("key", target);
+  else if (DELEGATED.has(type)) note("delegate", target);
 }
 
 function watchNodes() {
@@ -124,15 +127,30 @@ function watchIntervals() {
   });
 }
 
-/** @param {object} prototype @param {string} send A message that the action sent is owed a reply. */
-function watchMessages(prototype, send) {
-  wrap(prototype, send, (original, self, args) => {
+/** @param {EventTarget} from @param {string[]} replies Waits for any of these events, if the action asked for it. */
+function expectReply(from, ...replies) {
+  if (inBackground || pending.has(from) || pending.size >= MOST_REMEMBERED) return;
+  pending.set(from, now() + REPLY_PATIENCE);
+  for (const reply of replies) listen.call(from, reply, () => pending.delete(from), { once: true });
+}
+
+function watchReplies() {
+  /** @param {object} prototype @param {string} name @param {(self: any, result: any) => void} after */
+  const follow = (prototype, name, after) => wrap(prototype, name, (original, self, args) => {
     const result = Reflect.apply(original, self, args);
-    if (!inBackground && !pending.has(self)) {
-      pending.set(self, now() + REPLY_PATIENCE);
-      listen.call(self, "message", () => pending.delete(self), { once: true });
-    }
+    after(self, result);
     return result;
+  });
+  follow(WebSocket.prototype, "send", (socket) => expectReply(socket, "message", "close"));
+  follow(Worker.prototype, "postMessage", (worker) => expectReply(worker, "message", "error"));
+  follow(IDBFactory.prototype, "open", (_, request) => expectReply(request, "success", "error"));
+  follow(IDBDatabase.prototype, "transaction", (_, transaction) => expectReply(transaction, "complete", "abort"));
+  window.WebSocket = WebSocket.prototype.constructor = new Proxy(WebSocket, {
+    construct(original, args, kind) {
+      const socket = Reflect.construct(original, args, kind);
+      expectReply(socket, "open", "close");
+      return socket;
+    },
   });
 }
 
@@ -172,8 +190,7 @@ watchNodes();
 watchScheduler("setTimeout", "clearTimeout", TIMER_REPEATS);
 watchScheduler("requestAnimationFrame", "cancelAnimationFrame", FRAME_REPEATS);
 watchIntervals();
-watchMessages(WebSocket.prototype, "send");
-watchMessages(Worker.prototype, "postMessage");
+watchReplies();
 // Unlike the window, performance keeps its listeners through document.open.
 listen.call(performance, channel, (event) => {
   if (answers[/** @type {CustomEvent<string>} */ (event).detail]?.()) event.preventDefault();

@@ -77,7 +77,7 @@ export function textOf(el, except) {
 
 /** @param {Element} el @returns {HTMLLabelElement[]} */
 export function labelsOf(el) {
-  return Array.from(/** @type {HTMLInputElement} */ (el).labels ?? []);
+  return el.localName === "form" ? [] : Array.from(/** @type {HTMLInputElement} */ (el).labels ?? []);
 }
 
 /** @param {Element} el Gives the name that the author attached to an element. */

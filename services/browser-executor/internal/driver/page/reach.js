@@ -2,7 +2,7 @@
 import { frameId, isFrame, Refusal } from "./bridge.js";
 import { declaredKind, isDisabled, isOperable } from "./controls.js";
 import { describeCover, labelsOf } from "./names.js";
-import { climb, contentBox, elementAt, encloses, inViewport, isShown, queryDeep } from "./tree.js";
+import { climb, contentBox, elementAt, elementsIn, encloses, inViewport, isShown, queryDeep } from "./tree.js";
 
 /** @typedef {import("./tree.js").Point} Point */
 
@@ -32,7 +32,7 @@ export function reaches(el, hit) {
 /** @param {Element} el @returns {DOMRect[]} */
 function boxesOf(el) {
   const own = Array.from(el.getClientRects()).filter((box) => box.width > 1 && box.height > 1);
-  return own.length ? own.slice(0, 4) : Array.from(el.children).slice(0, 4).flatMap(boxesOf);
+  return own.length ? own.slice(0, 4) : elementsIn(el).slice(0, 4).flatMap(boxesOf);
 }
 
 /** @param {Element} el @returns {{point?: Point, cover?: Element}} */

@@ -2,7 +2,7 @@
 import { Refusal } from "./bridge.js";
 import { rowOf } from "./controls.js";
 import { captionOf, textOf } from "./names.js";
-import { queryDeep } from "./tree.js";
+import { isShown, queryDeep } from "./tree.js";
 
 /** @typedef {{el: Element, label: string, href: string | null, context?: string}} Seen */
 
@@ -46,7 +46,7 @@ export function recall(ref, midForm) {
   const label = captionOf(el);
   if (label !== was.label) throw new Refusal("stale_reference", `has changed: it reads "${label}"`);
   if (el.getAttribute("href") !== was.href) throw new Refusal("stale_reference", "has changed: it leads somewhere else");
-  if (was.context && !midForm) {
+  if (was.context && !midForm && isShown(el)) {
     const context = textOf(rowOf(el) ?? el);
     if (timeless(context) !== timeless(was.context)) throw new Refusal("stale_reference", `has changed: its row reads "${context}"`);
   }

@@ -7,7 +7,8 @@ const POLL = 4;
 const PAINT_PATIENCE = 150;
 const LOAD_PATIENCE = 1000;
 const LONGEST_ANIMATION = 1000;
-const MOVEMENT = /^(opacity|visibility|transform|translate|scale|top|left|right|bottom|(max)?[hH]eight|(max)?[wW]idth|gridTemplateRows|display)$/;
+// The keys of a keyframe that neither move nor reveal anything.
+const COSMETIC = /offset$|^(easing|composite|background|outline|fill|stroke|filter)|(color|shadow|radius)$/i;
 
 /** @type {number | undefined} The action that this document answers to. A new one answers to the first that looks. */
 let armedFor;
@@ -68,7 +69,11 @@ function isEntrance(animation) {
   const { effect } = animation;
   if (animation.playState !== "running" || !(effect instanceof KeyframeEffect)) return false;
   return Number(effect.getComputedTiming().endTime) <= LONGEST_ANIMATION &&
-    effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => MOVEMENT.test(name)));
+    effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => !COSMETIC.test(name)));
+}
+
+function isAnimating() {
+  return /** @type {any} */ (document).activeViewTransition || document.getAnimations().some((each) => !earlier.has(each) && isEntrance(each));
 }
 
 function isLoading() {
@@ -88,7 +93,7 @@ export async function settle(patience, frames) {
       scrolled = false;
       quiet = 0;
       await paint(2);
-    } else if (isLoading() || askHooks("busy") || document.getAnimations().some((each) => !earlier.has(each) && isEntrance(each))) {
+    } else if (isLoading() || askHooks("busy") || isAnimating()) {
       quiet = 0;
       await pause(POLL);
     } else if (++quiet < 2) {

@@ -3,6 +3,9 @@ import { shadowOf } from "./bridge.js";
 
 /** @typedef {{x: number, y: number}} Point */
 
+// These make up most of a large page, and none of them can have a shadow root.
+const MAYBE_HOST = ":not(a, td, tr, li, option, button, input, img, svg, path)";
+
 /** @param {Element} el @returns {Iterable<Node>} */
 export function childrenOf(el) {
   if (el instanceof HTMLSlotElement) {
@@ -12,6 +15,11 @@ export function childrenOf(el) {
   const children = [];
   for (let node = (shadowOf(el) ?? el).firstChild; node; node = node.nextSibling) children.push(node);
   return children;
+}
+
+/** @param {Element} el On a form, el.children may be a field of that name. */
+export function elementsIn(el) {
+  return Array.from(/** @type {HTMLCollection} */ (Reflect.get(Element.prototype, "children", el)));
 }
 
 /** @param {Element} el @returns {Element | null} */
@@ -46,9 +54,8 @@ export function scopesIn(scope) {
   const own = scope instanceof Element && shadowOf(scope);
   if (own) scopes.push(own);
   for (const each of scopes) {
-    const walker = document.createTreeWalker(each, NodeFilter.SHOW_ELEMENT);
-    while (walker.nextNode()) {
-      const root = shadowOf(/** @type {Element} */ (walker.currentNode));
+    for (const el of each.querySelectorAll(MAYBE_HOST)) {
+      const root = shadowOf(el);
       if (root) scopes.push(root);
     }
   }
@@ -63,11 +70,11 @@ export function queryDeep(selector, scope = document) {
 /** @param {Element} el @returns {boolean} */
 export function isShown(el) {
   if (!el.checkVisibility({ visibilityProperty: true })) {
-    return getComputedStyle(el).display === "contents" && Array.from(el.children).some(isShown);
+    return getComputedStyle(el).display === "contents" && elementsIn(el).some(isShown);
   }
   const box = el.getBoundingClientRect();
   if (box.right + scrollX < -2000 || box.bottom < -2000 && el instanceof HTMLElement && el.offsetTop < -2000) return false;
-  return (box.width > 0 && box.height > 0) || (getComputedStyle(el).overflow === "visible" && Array.from(el.children).some(isShown));
+  return (box.width > 0 && box.height > 0) || (getComputedStyle(el).overflow === "visible" && elementsIn(el).some(isShown));
 }
 
 /** @param {DOMRect} box */

@@ -1,8 +1,8 @@
 // One pass over a document for its text, its controls and its frames.
-import { askAbout, isFrame, shadowOf } from "./bridge.js";
+import { askAbout, delegates, isFrame, shadowOf } from "./bridge.js";
 import { CONTROLS, declaredKind, hasClickListener, isOperable } from "./controls.js";
 import { DIALOGS } from "./names.js";
-import { childrenOf, inViewport, isShown } from "./tree.js";
+import { childrenOf, elementsIn, inViewport, isShown } from "./tree.js";
 
 /**
  * @typedef {object} Found
@@ -28,6 +28,8 @@ export const OUTSIDE_DIALOG = 3;
 export const FRAME_MARK = "\0";
 
 const DEEPEST = 800;
+// An element that listens around more controls than this is only passing their clicks on.
+const MOST_IN_A_CARD = 3;
 const SKIPPED = new Set(["head", "script", "style", "noscript", "template", "datalist"]);
 const OPAQUE = new Set(["select", "textarea", "input", "video", "audio", "canvas", "img"]);
 const HOSTS = new Set(["div", "span", "section", "article", "aside", "main", "nav", "header", "footer", "p", "body"]);
@@ -54,7 +56,7 @@ function isPopup(el, style) {
 /** @param {Element} el */
 function isList(el) {
   if (el.matches("ul, ol, table, tbody")) return true;
-  const [first, ...rest] = el.children;
+  const [first, ...rest] = elementsIn(el);
   return rest.length >= 2 && rest.every((item) => item.localName === first.localName && item.classList[0] === first.classList[0]);
 }
 
@@ -185,7 +187,7 @@ export class Walk {
    * @param {Place} outer @param {Place} place
    */
   visitUndeclared(el, style, box, inView, outer, place) {
-    const listens = hasClickListener(el);
+    const listens = hasClickListener(el) && !delegates.has(el);
     const hand = place.pointer && !outer.pointer;
     const inert = el.matches("html, body, form") || (el instanceof HTMLLabelElement && el.control !== null);
     place.delegated = !inert && (listens || hand || (outer.delegated && el.localName === "tbody")) && isList(el);
@@ -196,7 +198,7 @@ export class Walk {
     const worded = this.prose > prose;
     const small = box.height <= 200;
     const holdsControls = this.controls > controls;
-    if (holdsControls ? !(worded && (hand || (listens && small))) : !(hand || small || this.prose - prose < 200)) return;
+    if (holdsControls ? !(worded && (hand || (listens && small && this.controls - controls <= MOST_IN_A_CARD))) : !(hand || small || this.prose - prose < 200)) return;
     if (!hand && !worded && box.width * box.height > innerWidth * innerHeight * 0.8) return;
     this.add(el, "control", standing(box), place);
     this.found.splice(at, 0, /** @type {Found} */ (this.found.pop()));
