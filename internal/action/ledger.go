@@ -108,6 +108,22 @@ func (l *Ledger) Interrupt(n int, reason string, lost bool) []fact.Fact {
 	return fact.List(Interrupted{N: n, Reason: reason, Lost: lost})
 }
 
+// GiveUp is what a requester commits before it reads the evidence for action n,
+// once that is over, past its deadline, or in the hands of a dead executor.
+func (l *Ledger) GiveUp(n int, dead bool) []fact.Fact {
+	switch {
+	case l.Lost && l.Over(n):
+		return nil
+	case dead:
+		return l.Interrupt(n, "the browser's executor is gone", true)
+	case !l.Over(n):
+		return l.Interrupt(n, "the action's deadline passed", true)
+	case l.Finished != nil && l.Finished.Answer.SessionClosed:
+		return l.Interrupt(n, l.Finished.Answer.Error, true)
+	}
+	return nil
+}
+
 // Over reports whether action n has finished, or never will with any effect.
 func (l *Ledger) Over(n int) bool {
 	return n < l.N || (n == l.N && (l.Finished != nil || l.Fence != nil || (l.Started != nil && l.Lost)))

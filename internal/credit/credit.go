@@ -91,19 +91,25 @@ func (l *Ledger) find(run string) int {
 	return slices.IndexFunc(l.Open, func(r Reservation) bool { return r.Run == run })
 }
 
-// Reserve sets a call's worst case aside, and reports whether the call may be made.
-// The run's previous reservation must have been settled.
+func (l *Ledger) without(run string) Standing {
+	return Standing{Balance: l.Balance, Open: slices.DeleteFunc(slices.Clone(l.Open), func(r Reservation) bool { return r.Run == run })}
+}
+
+// Reserve sets a call's worst case aside, and reports whether the call may be
+// made. Settle the run's previous call first: its reservation is replaced.
 func (l *Ledger) Reserve(r Reservation) (facts []fact.Fact, covered bool) {
 	if !l.Metered {
 		return nil, true
 	}
-	if i := l.find(r.Run); i >= 0 {
-		return nil, l.Open[i] == r
-	}
-	if !l.Covers(r.Amount) {
+	if i := l.find(r.Run); i >= 0 && l.Open[i].Epoch > r.Epoch {
 		return nil, false
 	}
-	return fact.List(Reserved{Reservation: r, Standing: Standing{Balance: l.Balance, Open: append(slices.Clip(l.Open), r)}}), true
+	others := Ledger{Metered: true, Standing: l.without(r.Run)}
+	if !others.Covers(r.Amount) {
+		return nil, false
+	}
+	others.Open = append(others.Open, r)
+	return fact.List(Reserved{Reservation: r, Standing: others.Standing}), true
 }
 
 // Settle closes a run's reservation, if it has one. It charges cost when the
@@ -117,7 +123,7 @@ func (l *Ledger) Settle(run string, epoch, answered int, cost int64) []fact.Fact
 	if r.Attempt != answered {
 		cost = 0
 	}
-	cost = min(cost, r.Amount)
-	rest := slices.Delete(slices.Clone(l.Open), i, i+1)
-	return fact.List(Settled{Run: run, Attempt: r.Attempt, Amount: cost, Standing: Standing{Balance: l.Balance - cost, Open: rest}})
+	settled := Settled{Run: run, Attempt: r.Attempt, Amount: min(cost, r.Amount), Standing: l.without(run)}
+	settled.Standing.Balance -= settled.Amount
+	return fact.List(settled)
 }

@@ -36,7 +36,7 @@ const (
 	Fence
 	// Attend until the session that a person controls is lost. Then Learn.
 	Attend
-	// Reserve the credits of the next model call. Then Reserved or Unaffordable.
+	// Reserve the credits of the next model call. Then Reserved.
 	Reserve
 	// Ask the model. Then Answered or Unanswered.
 	Ask
@@ -60,6 +60,9 @@ func (r *Run) Claim(self string, alive func(scheduler string) bool) []fact.Fact 
 // from it, so that they share one commit, and says what to do after that commit.
 func (r *Run) Advance(w World, outcome []fact.Fact) ([]fact.Fact, Work) {
 	next := r.with(w.Now, outcome...)
+	if r.Ended() || next.Scheduler != w.Self {
+		return do(Quit)
+	}
 	for {
 		facts, work := next.step(w)
 		if len(facts) == 0 {
@@ -86,7 +89,7 @@ func wait(until time.Time) ([]fact.Fact, Work)     { return nil, Work{Task: Wait
 func (r *Run) step(w World) ([]fact.Fact, Work) {
 	_, closing := r.op.(Closing)
 	switch {
-	case r.Scheduler != w.Self || r.Ended():
+	case r.Ended():
 		return do(Quit)
 	case closing:
 		return do(Perform)
@@ -102,8 +105,6 @@ func (r *Run) step(w World) ([]fact.Fact, Work) {
 		return r.rest(w)
 	case !r.Active():
 		return do(Quit)
-	case r.Controller != "":
-		return state(Pausing{api.Need{Type: api.NeedTakeover, Reason: api.ReasonControlTaken}})
 	case r.op != nil:
 		return do(Perform)
 	case w.Now.Before(r.notBefore):

@@ -81,18 +81,24 @@ func (r *Run) called(before *Run, done ActionFinished) []fact.Fact {
 	return append(facts, r.stalled()...)
 }
 
-// Reserved is the intent of the next model call, once its credits are set aside.
-func (r *Run) Reserved(model string, credits int64, credentials []CredentialName) ModelRequested {
-	requested := ModelRequested{Attempt: r.Attempts + 1, Model: model, Squeeze: r.squeeze, Reserved: credits}
+// NextCall is the intent of the next model call.
+func (r *Run) NextCall(model string, credentials []CredentialName) ModelRequested {
+	requested := ModelRequested{Attempt: r.Attempts + 1, Model: model, Squeeze: r.squeeze}
 	if !slices.Equal(credentials, r.credentials) || (r.Attempts == 0 && r.Previous != "") {
 		requested.Credentials = append([]CredentialName{}, credentials...)
 	}
 	return requested
 }
 
-// Unaffordable pauses a run whose next call's worst case the account cannot cover.
-func (r *Run) Unaffordable(credits int64) []fact.Fact {
-	return fact.List(Pausing{api.Need{Type: api.NeedCredits, Reason: api.ReasonBalance, Details: api.Details{Amount: credits}}})
+// Reserved states the next call if the account covers its worst case, and otherwise pauses.
+func (r *Run) Reserved(call ModelRequested, covered bool) []fact.Fact {
+	switch {
+	case r.stopping():
+		return nil
+	case covered:
+		return fact.List(call)
+	}
+	return fact.List(Pausing{api.Need{Type: api.NeedCredits, Reason: api.ReasonBalance, Details: api.Details{Amount: call.Reserved}}})
 }
 
 // Answered records a reply, the calls that it was understood as, and its price.

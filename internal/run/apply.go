@@ -87,6 +87,9 @@ func (r *Run) applyPause(e fact.Entry) {
 		r.Need, r.pausing, r.idleSince = &f.Need, nil, e.At
 	case ControlTaken:
 		r.Controller = f.Person
+		if r.Need == nil && r.pausing == nil {
+			r.pausing = &api.Need{Type: api.NeedTakeover, Reason: api.ReasonControlTaken}
+		}
 		if r.Computer == None {
 			r.Computer = Wanted
 		}

@@ -36,11 +36,11 @@ func (r *Run) Requested(now time.Time) action.Requested {
 	if op.Executor == "" {
 		requested.Opening = &action.Opening{Computer: r.Request.ComputerID}
 	}
-	switch r.op.(type) {
+	switch intent := r.op.(type) {
 	case ActionRequested:
 		requested.Policy.Grant = r.Grant
 	case Attending:
-		requested.Person, requested.Picture = r.Controller, false
+		requested.Person, requested.Picture = intent.Person, false
 	case Closing:
 		requested.Picture = !r.Agentic()
 	}
@@ -108,7 +108,7 @@ func (r *Run) serve(w World) ([]fact.Fact, Work) {
 	if r.Session == "" {
 		handOver.URL = r.entryURL()
 	}
-	return state(Attending{r.nextOp(handOver)})
+	return state(Attending{Op: r.nextOp(handOver), Person: r.Controller})
 }
 
 // leave closes the session, which saves its logins, and then frees the computer.

@@ -57,7 +57,7 @@ func (r *Run) applyConversation(e fact.Entry) {
 		}
 	case ModelAnswered:
 		r.hear(f)
-	case Claimed, CancelRequested, Pausing:
+	case Claimed, CancelRequested, Pausing, ControlTaken:
 		// A reply that is still on its way goes unheard.
 		r.asking = false
 	case Started:

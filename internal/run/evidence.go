@@ -29,7 +29,7 @@ func (r *Run) Learn(w World, e action.Evidence) []fact.Fact {
 	case ActionRequested:
 		return append(facts, seen.acted(w, op, e)...)
 	case Attending:
-		if e.Finished != nil && !e.Fenced && !turnedAway(e) {
+		if e.Finished != nil && !e.Fenced && op.Person == r.Controller {
 			return append(facts, Attended{})
 		}
 		facts = append(facts, deferred(w, e))
@@ -60,11 +60,11 @@ func turnedAway(e action.Evidence) bool {
 }
 
 func deferred(w World, e action.Evidence) Deferred {
-	if !turnedAway(e) {
-		return Deferred{N: e.N, Reason: cmp.Or(e.Cause, "it was interrupted"), Until: w.Now}
+	d := Deferred{N: e.N, Reason: cmp.Or(e.Cause, "it was interrupted"), Until: w.Now}
+	if f := e.Finished; f != nil && !f.Answer.ActionOK {
+		d.Reason, d.Until = f.Answer.Error, w.Now.Add(time.Duration(max(f.Answer.RetryAfter, 1))*time.Second)
 	}
-	a := e.Finished.Answer
-	return Deferred{N: e.N, Reason: a.Error, Until: w.Now.Add(time.Duration(max(a.RetryAfter, 1)) * time.Second)}
+	return d
 }
 
 func (r *Run) loss(e action.Evidence) SessionLost {
@@ -100,6 +100,9 @@ func (r *Run) prepared(w World, op Preparing, e action.Evidence) []fact.Fact {
 		return r.aftermath(e)
 	case e.Started == nil || turnedAway(e) || (!opening && (e.Finished == nil || e.Lost)):
 		// Nothing was opened, so asking again repeats nothing.
+		return append(fact.List(deferred(w, e)), r.aftermath(e)...)
+	case e.Finished != nil && e.Finished.Answer.ActionOK && e.Lost:
+		// What it did is known, and its page is gone.
 		return append(fact.List(deferred(w, e)), r.aftermath(e)...)
 	case e.Finished == nil:
 		lost := r.loss(e)
@@ -141,8 +144,6 @@ func (r *Run) acted(w World, op ActionRequested, e action.Evidence) []fact.Fact 
 		return append(facts, Pausing{*need})
 	case done.Answer.PageStatus() == browser.VerificationRequired:
 		return append(facts, challenge(done.Answer)...)
-	case r.Controller != "":
-		return facts
 	case op.Step > 0 && !denied:
 		return append(facts, after.stepped(w, done, e.Lost)...)
 	case op.Call != "":

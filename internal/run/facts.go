@@ -147,7 +147,7 @@ type ModelRequested struct {
 	Squeeze int `json:"squeeze,omitempty"`
 	// Credentials are the names that the model is told of. They are given only when they change.
 	Credentials []CredentialName `json:"credentials,omitzero"`
-	// Reserved is the credits set aside for the call, if the account is metered.
+	// Reserved is the call's worst case in credits. A metered account has it set aside.
 	Reserved int64 `json:"reserved,omitempty"`
 }
 
@@ -223,7 +223,10 @@ type ControlTaken struct {
 }
 
 // Attending is the intent to show the browser to the person in control.
-type Attending struct{ Op }
+type Attending struct {
+	Op
+	Person string `json:"person"`
+}
 
 // Attended says that the browser takes that person's input.
 type Attended struct{}
