@@ -4,6 +4,7 @@ package catalog
 import (
 	"slices"
 
+	"github.com/ramtrail/ramtrail/internal/account"
 	"github.com/ramtrail/ramtrail/internal/action"
 	"github.com/ramtrail/ramtrail/internal/computer"
 	"github.com/ramtrail/ramtrail/internal/credit"
@@ -16,6 +17,7 @@ import (
 // Facts returns the zero value of each type of fact.
 func Facts() []fact.Fact {
 	return slices.Concat(
+		account.Facts(),
 		action.Facts(),
 		computer.Facts(),
 		credit.Facts(),
