@@ -12,7 +12,7 @@
 //
 //	func TestOrder(t *testing.T) {
 //		account := server.NewAccount(t)
-//		run := account.Await(t, account.StartRun(t, rig.Script(rig.M{"action": "goto", "url": shop.URL})))
+//		run := account.Await(t, account.StartRun(t, rig.Script(rig.M{"action": "navigate", "url": shop.URL})))
 //		...
 //	}
 package rig
