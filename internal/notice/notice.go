@@ -3,7 +3,6 @@
 package notice
 
 import (
-	"net/http"
 	"slices"
 	"time"
 
@@ -19,6 +18,8 @@ const (
 	lease      = Timeout + 5*time.Second
 	firstDelay = 2 * time.Second
 	maxDelay   = 4 * time.Hour
+	// gone is the HTTP status with which a receiver asks for no further attempt.
+	gone = 410
 )
 
 // Outcome is what came of an attempt.
@@ -68,6 +69,8 @@ type Attempt struct {
 type History struct {
 	// Attempts are in the order that they began.
 	Attempts []Attempt
+	// Erased says that the run is erased, and its attempts with it.
+	Erased bool
 }
 
 // Apply folds a fact in.
@@ -80,12 +83,15 @@ func (h *History) Apply(e fact.Entry) {
 			h.Attempts[i].Sent = f
 		}
 	case fact.Tombstone:
-		h.Attempts = nil
+		*h = History{Erased: true}
 	}
 }
 
 // Next returns the number of an event's next attempt and when it is due. The number is 0 when none is to follow.
 func (h *History) Next(event int) (attempt int, due time.Time) {
+	if h.Erased {
+		return 0, due
+	}
 	attempt = 1
 	for _, a := range h.Attempts {
 		switch {
@@ -115,7 +121,7 @@ func (s Sending) Conclude(a Answer, now time.Time) Sent {
 	switch {
 	case a.Status/100 == 2:
 		sent.Outcome = Delivered
-	case a.Status == http.StatusGone, s.Attempt >= MaxAttempts:
+	case a.Status == gone, s.Attempt >= MaxAttempts:
 		sent.Outcome = Abandoned
 	default:
 		sent.Outcome, sent.RetryAt = Retrying, now.Add(min(max(firstDelay<<(s.Attempt-1), a.RetryAfter), maxDelay))

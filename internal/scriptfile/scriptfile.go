@@ -1,0 +1,97 @@
+// Package scriptfile reads the files that `ramtrail run --script` takes: JSON or
+// YAML, holding a list of steps, a saved recipe or a whole run request.
+package scriptfile
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/ramtrail/ramtrail/pkg/api"
+	"github.com/ramtrail/ramtrail/pkg/browser"
+)
+
+// MaxSize bounds a file, and what its YAML aliases expand to.
+const MaxSize = 4 << 20
+
+var errTooLarge = fmt.Errorf("the script is larger than %d MB", MaxSize>>20)
+
+// Script is what a file holds.
+type Script struct {
+	api.RunRequest
+	// Gaps are what a person did in the run that a recipe came from. No step repeats them.
+	Gaps []json.RawMessage `json:"gaps"`
+}
+
+// Read reads a script, and checks each of its steps.
+func Read(r io.Reader) (Script, error) {
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(encoding.UTF8Validator)), MaxSize+1))
+	switch {
+	case errors.Is(err, encoding.ErrInvalidUTF8):
+		return Script{}, fmt.Errorf("line %d is not UTF-8; save the file in that encoding", bytes.Count(text, []byte("\n"))+1)
+	case err != nil:
+		return Script{}, err
+	case len(text) > MaxSize:
+		return Script{}, errTooLarge
+	}
+	if !json.Valid(text) {
+		if text, err = fromYAML(text); err != nil {
+			return Script{}, err
+		}
+	}
+	return decode(bytes.TrimSpace(text))
+}
+
+func decode(text []byte) (Script, error) {
+	var file struct {
+		Script
+		Steps []json.RawMessage `json:"steps"`
+	}
+	var err error
+	switch text[0] {
+	case '[':
+		err = strictly(text, &file.Steps)
+	case '{':
+		err = strictly(text, &file)
+	}
+	if err != nil {
+		return Script{}, err
+	}
+	if len(file.Steps) == 0 {
+		return Script{}, errors.New(`there are no steps: a script is a list of them, or an object with "steps"`)
+	}
+	script := file.Script
+	script.Steps = make([]browser.Action, len(file.Steps))
+	for i, raw := range file.Steps {
+		if err = strictly(raw, &script.Steps[i]); err == nil {
+			err = script.Steps[i].ValidateStep()
+		}
+		if err != nil {
+			return Script{}, fmt.Errorf("step %d: %s", i+1, err) //nolint:errorlint // the fault's advice is for callers of the API
+		}
+	}
+	return script, nil
+}
+
+// strictly refuses unknown fields, since a misspelt policy must not pass silently.
+func strictly(text []byte, into any) error {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(into)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		if mismatch.Field == "" {
+			return fmt.Errorf(`it must be an object with an "action", not a JSON %s`, mismatch.Value)
+		}
+		return fmt.Errorf("%s cannot be a JSON %s", mismatch.Field[strings.LastIndex(mismatch.Field, ".")+1:], mismatch.Value)
+	} else if err != nil {
+		return errors.New(strings.TrimPrefix(err.Error(), "json: "))
+	}
+	return nil
+}
