@@ -85,11 +85,8 @@ func (n *Node) join(ctx, life context.Context) error {
 	if err := n.registerSigners(ctx); err != nil {
 		return err
 	}
-	kv, err := n.JS.KeyValue(ctx, streams.Presence)
-	if err != nil {
-		return fmt.Errorf("open bucket %s: %w", streams.Presence, err)
-	}
-	if n.Presence, err = presence.Open(life, kv); err != nil {
+	var err error
+	if n.Presence, err = presence.Open(life, n.JS); err != nil {
 		return err
 	}
 	n.Ports.AddURLs(append(n.Conn.Servers(), n.NATSURL, n.Settings.DatabaseURL)...)

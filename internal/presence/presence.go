@@ -8,15 +8,23 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/ramtrail/ramtrail/internal/jet"
 	"github.com/ramtrail/ramtrail/streams"
 )
 
-const heartbeat = streams.PresenceTTL / 5
+const (
+	heartbeat = streams.PresenceTTL / 5
+	prefix    = "$KV." + streams.Presence + "."
+)
 
 // The services, as members and settings name them.
 const (
@@ -24,6 +32,14 @@ const (
 	Scheduler = "scheduler"
 	Executor  = "browser-executor"
 	Projector = "projector"
+)
+
+// The members that are no service.
+const (
+	// Upkeep is a process that could apply retention. The first by boot id does.
+	Upkeep = "upkeep"
+	// Backup is a command that is making a backup. Nothing is purged meanwhile.
+	Backup = "backup"
 )
 
 // Member is one service in one process.
@@ -37,57 +53,66 @@ type Member struct {
 	Ready bool `json:"ready,omitempty"`
 }
 
-func key(service, boot string) string { return service + "." + boot }
-
-type sighting struct {
-	Member
-	at time.Time
+func (m Member) encoded() []byte {
+	value, _ := json.Marshal(m) // strings and a flag
+	return value
 }
+
+func key(service, boot string) string { return service + "." + boot }
 
 // Roll is the list of live members, kept current in memory.
 type Roll struct {
-	kv jetstream.KeyValue
+	kv   jetstream.KeyValue
+	conn *nats.Conn
 
-	mu   sync.Mutex
-	seen map[string]sighting
-	own  map[string]Member
+	mu    sync.Mutex
+	heard hearing
+	own   map[string]Member
 }
 
 // Open reads the roll and keeps it, and this process's place on it, current until ctx ends.
-func Open(ctx context.Context, kv jetstream.KeyValue) (*Roll, error) {
-	r := &Roll{kv: kv, seen: map[string]sighting{}, own: map[string]Member{}}
-	watcher, err := kv.WatchAll(ctx)
+func Open(ctx context.Context, js jetstream.JetStream) (*Roll, error) {
+	r := &Roll{conn: js.Conn(), heard: newHearing(time.Now()), own: map[string]Member{}}
+	// Beats are heard on their way into the bucket, so hearing needs no leader and no consumer.
+	sub, err := r.conn.Subscribe(prefix+">", func(m *nats.Msg) { r.note(m.Subject, m.Data) })
 	if err != nil {
 		return nil, fmt.Errorf("watch presence: %w", err)
 	}
-	for entry := range watcher.Updates() {
-		if entry == nil {
-			break
-		}
-		r.note(entry)
+	stop := func() { _ = sub.Unsubscribe() }
+	if err := r.load(ctx, js); err != nil {
+		stop()
+		return nil, fmt.Errorf("read bucket %s: %w", streams.Presence, err)
 	}
-	go func() {
-		for entry := range watcher.Updates() {
-			if entry != nil {
-				r.note(entry)
-			}
-		}
-	}()
+	context.AfterFunc(ctx, stop)
 	go r.beat(ctx)
 	return r, nil
 }
 
-func (r *Roll) note(entry jetstream.KeyValueEntry) {
+func (r *Roll) load(ctx context.Context, js jetstream.JetStream) error {
+	err := jet.Persist(ctx, func(ctx context.Context) (err error) {
+		r.kv, err = js.KeyValue(ctx, streams.Presence)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	_, err = jet.Scan(ctx, js, jet.Span{Stream: "KV_" + streams.Presence}, func(m *jet.Message) error {
+		r.note(m.Subject, m.Data)
+		return nil
+	})
+	return err
+}
+
+// note takes a beat, or the empty marker of a deletion.
+func (r *Roll) note(subject string, value []byte) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	var m Member
-	if entry.Operation() != jetstream.KeyValuePut || json.Unmarshal(entry.Value(), &m) != nil {
-		delete(r.seen, entry.Key())
-		return
-	}
-	r.seen[entry.Key()] = sighting{m, time.Now()}
+	_ = json.Unmarshal(value, &m) // what names no service is a departure
+	r.heard.note(strings.TrimPrefix(subject, prefix), m, time.Now())
 }
 
+// beat publishes without waiting, since the next beat tries again.
 func (r *Roll) beat(ctx context.Context) {
 	tick := time.NewTicker(heartbeat)
 	defer tick.Stop()
@@ -98,30 +123,17 @@ func (r *Roll) beat(ctx context.Context) {
 		case <-tick.C:
 		}
 		r.mu.Lock()
-		var own []Member
-		for _, m := range r.own {
-			own = append(own, m)
-		}
-		for k, s := range r.seen {
-			if time.Since(s.at) > streams.PresenceTTL {
-				delete(r.seen, k)
-			}
-		}
+		own := slices.Collect(maps.Values(r.own))
+		r.heard.forget(time.Now())
 		r.mu.Unlock()
+		if len(own) == 0 {
+			// The echo tells a process with no member that it can hear.
+			_ = r.conn.Publish(prefix+"echo", nil)
+		}
 		for _, m := range own {
-			_ = r.put(ctx, m) // the next beat tries again
+			_ = r.conn.Publish(prefix+key(m.Service, m.Boot), m.encoded())
 		}
 	}
-}
-
-func (r *Roll) put(ctx context.Context, m Member) error {
-	ctx, cancel := context.WithTimeout(ctx, heartbeat)
-	defer cancel()
-	value, err := json.Marshal(m)
-	if err == nil {
-		_, err = r.kv.Put(ctx, key(m.Service, m.Boot), value)
-	}
-	return err
 }
 
 // Announce puts a service of this process on the roll, or changes its entry.
@@ -129,7 +141,9 @@ func (r *Roll) Announce(ctx context.Context, m Member) {
 	r.mu.Lock()
 	r.own[key(m.Service, m.Boot)] = m
 	r.mu.Unlock()
-	_ = r.put(ctx, m) // the next beat tries again
+	ctx, cancel := context.WithTimeout(ctx, heartbeat)
+	defer cancel()
+	_, _ = r.kv.Put(ctx, key(m.Service, m.Boot), m.encoded()) // the next beat tries again
 }
 
 // Leave takes a service of this process off the roll, so that others need not
@@ -138,7 +152,7 @@ func (r *Roll) Leave(service, boot string) {
 	k := key(service, boot)
 	r.mu.Lock()
 	delete(r.own, k)
-	delete(r.seen, k)
+	delete(r.heard.seen, k)
 	r.mu.Unlock()
 	ctx, cancel := context.WithTimeout(context.Background(), heartbeat)
 	defer cancel()
@@ -155,8 +169,9 @@ func (r *Roll) Members(service string) []Member {
 			members = append(members, m)
 		}
 	}
-	for k, s := range r.seen {
-		if _, own := r.own[k]; !own && s.Service == service && time.Since(s.at) <= streams.PresenceTTL {
+	now := time.Now()
+	for k, s := range r.heard.seen {
+		if _, own := r.own[k]; !own && s.Service == service && r.heard.alive(s, now) {
 			members = append(members, s.Member)
 		}
 	}
