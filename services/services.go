@@ -12,6 +12,7 @@ import (
 	"github.com/ramtrail/ramtrail/internal/node"
 	"github.com/ramtrail/ramtrail/internal/presence"
 	"github.com/ramtrail/ramtrail/internal/settings"
+	"github.com/ramtrail/ramtrail/internal/upkeep"
 )
 
 // service is the one lifecycle. It calls ready once it serves. When ctx ends it
@@ -51,6 +52,15 @@ func Serve(ctx context.Context, s settings.Settings, logger *slog.Logger, ready 
 		return err
 	}
 	defer n.Close()
+	stopMonitor, err := upkeep.Monitor(n)
+	if err != nil {
+		return err
+	}
+	defer stopMonitor()
+	n.Health.Starting()
+	if slices.Contains(s.Services, presence.Projector) {
+		chosen = slices.Insert(chosen, 1, service{presence.Upkeep, upkeep.Run})
+	}
 	ctx, abandon := context.WithCancel(ctx)
 	defer abandon()
 	for _, c := range chosen {
@@ -63,6 +73,7 @@ func Serve(ctx context.Context, s settings.Settings, logger *slog.Logger, ready 
 			return nil
 		}
 	}
+	n.Health.Serving(ctx)
 	if ready != nil {
 		ready(n)
 	}

@@ -20,6 +20,9 @@ const (
 // Installation is the subject of facts about the installation as a whole.
 const Installation = "ram.installation.self"
 
+// Upkeep is the subject that journals erasures, purges and restores. It explains the gaps in the streams.
+const Upkeep = "ram.installation.upkeep"
+
 // Run is the subject of a run's whole story.
 func Run(account, run string) string { return "ram.run." + account + "." + run }
 

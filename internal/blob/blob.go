@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"encoding/base64"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -16,11 +17,17 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/ramtrail/ramtrail/internal/jet"
 	"github.com/ramtrail/ramtrail/pkg/fault"
+	"github.com/ramtrail/ramtrail/streams"
 )
 
 // Store is the object store.
-type Store struct{ objects jetstream.ObjectStore }
+type Store struct {
+	js      jetstream.JetStream
+	objects jetstream.ObjectStore
+	stream  jetstream.Stream
+}
 
 // Blob describes stored bytes.
 type Blob struct {
@@ -31,8 +38,23 @@ type Blob struct {
 	Size      int64
 }
 
-// New wraps an object store.
-func New(objects jetstream.ObjectStore) *Store { return &Store{objects: objects} }
+// Open opens the object store, which must exist.
+func Open(ctx context.Context, js jetstream.JetStream) (s *Store, err error) {
+	s = &Store{js: js}
+	if s.objects, err = js.ObjectStore(ctx, streams.Blobs); err == nil {
+		s.stream, err = js.Stream(ctx, Stream)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("open bucket %s: %w", streams.Blobs, err)
+	}
+	return s, nil
+}
+
+// Owner is the owner in a blob's id.
+func Owner(id string) string {
+	owner, _, _ := strings.Cut(id, ".")
+	return owner
+}
 
 // SHA256 is the hash in a blob's id, in hex.
 func SHA256(id string) string {
@@ -45,7 +67,15 @@ func (s *Store) Put(ctx context.Context, account, owner, name, mediaType string,
 	sum := sha256.Sum256(data)
 	b := Blob{ID: owner + "." + hex.EncodeToString(sum[:]), Name: name, MediaType: mediaType, Size: int64(len(data))}
 	meta := jetstream.ObjectMeta{Name: account + "/" + b.ID, Metadata: map[string]string{"name": name, "media_type": mediaType}}
-	if _, err := s.objects.Put(ctx, meta, bytes.NewReader(data)); err != nil {
+	err := jet.Persist(ctx, func(ctx context.Context) error {
+		// Storing the same bytes again would pull them from under a reader or a backup.
+		_, err := s.objects.GetInfo(ctx, meta.Name)
+		if errors.Is(err, jetstream.ErrObjectNotFound) {
+			_, err = s.objects.Put(ctx, meta, bytes.NewReader(data))
+		}
+		return err
+	})
+	if err != nil {
 		return Blob{}, fmt.Errorf("store blob %s: %w", b.ID, err)
 	}
 	return b, nil
@@ -65,20 +95,19 @@ func (s *Store) Get(ctx context.Context, account, id string) (Blob, []byte, erro
 
 // Delete removes a blob. One that is gone already is no error.
 func (s *Store) Delete(ctx context.Context, account, id string) error {
-	if err := s.remove(ctx, account+"/"+id); !fault.Is(err, fault.NotFound) {
-		return err
-	}
-	return nil
+	return s.remove(ctx, account+"/"+id)
 }
 
 // Profiles are the one kind of object that is replaced: only the newest logins
 // are of use, and older ones are a liability. Their keys cannot be blob ids.
-func profileKey(account, name string) string { return "profile:" + account + "/" + name }
+func profileKey(account, name string) string { return profilePrefix + account + "/" + name }
 
 // PutProfile stores sealed logins under a name, replacing what was there.
 func (s *Store) PutProfile(ctx context.Context, account, name string, sealed []byte) error {
-	_, err := s.objects.PutBytes(ctx, profileKey(account, name), sealed)
-	return err
+	return jet.Persist(ctx, func(ctx context.Context) error {
+		_, err := s.objects.PutBytes(ctx, profileKey(account, name), sealed)
+		return err
+	})
 }
 
 // GetProfile returns sealed logins, or fault.NotFound.
@@ -89,13 +118,27 @@ func (s *Store) GetProfile(ctx context.Context, account, name string) ([]byte, e
 
 // DeleteProfile removes sealed logins, or returns fault.NotFound.
 func (s *Store) DeleteProfile(ctx context.Context, account, name string) error {
+	if _, err := s.objects.GetInfo(ctx, profileKey(account, name)); err != nil {
+		return missing(err)
+	}
 	return s.remove(ctx, profileKey(account, name))
 }
 
-func (s *Store) read(ctx context.Context, key string) (*jetstream.ObjectInfo, []byte, error) {
+func (s *Store) read(ctx context.Context, key string) (info *jetstream.ObjectInfo, data []byte, err error) {
+	err = jet.Persist(ctx, func(ctx context.Context) error {
+		info, data, err = s.readOnce(ctx, key)
+		return err
+	})
+	if errors.Is(err, jetstream.ErrDigestMismatch) {
+		err = fault.New(fault.HistoryBroken, "the stored file %s does not match its hash", key)
+	}
+	return info, data, missing(err)
+}
+
+func (s *Store) readOnce(ctx context.Context, key string) (*jetstream.ObjectInfo, []byte, error) {
 	object, err := s.objects.Get(ctx, key)
 	if err != nil {
-		return nil, nil, missing(err)
+		return nil, nil, err
 	}
 	defer func() { _ = object.Close() }()
 	info, err := object.Info()
@@ -106,11 +149,17 @@ func (s *Store) read(ctx context.Context, key string) (*jetstream.ObjectInfo, []
 	return info, data, err
 }
 
+// remove also purges the marker of the deletion, which would keep the file's name.
 func (s *Store) remove(ctx context.Context, key string) error {
-	if _, err := s.objects.GetInfo(ctx, key); err != nil {
-		return missing(err)
-	}
-	return s.objects.Delete(ctx, key)
+	return jet.Persist(ctx, func(ctx context.Context) error {
+		err := s.objects.Delete(ctx, key)
+		if errors.Is(err, jetstream.ErrObjectNotFound) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		return s.stream.Purge(ctx, jetstream.WithPurgeSubject(metaPrefix+base64.URLEncoding.EncodeToString([]byte(key))))
+	})
 }
 
 func missing(err error) error {

@@ -17,8 +17,10 @@ type SignerAdded struct {
 // Type implements fact.Fact.
 func (SignerAdded) Type() string { return "signer.added" }
 
-// Facts lists every fact of the installation's subject.
-func Facts() []fact.Fact { return fact.List(SignerAdded{}) }
+// Facts lists every fact of the installation's subjects.
+func Facts() []fact.Fact {
+	return fact.List(SignerAdded{}, ErasureBegun{}, Purged{}, ErasureEnded{}, Restored{})
+}
 
 // Signers is the installation's public keys, oldest first.
 type Signers []SignerAdded

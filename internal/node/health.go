@@ -2,6 +2,7 @@ package node
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"sync"
 )
@@ -20,6 +21,21 @@ func (h *Health) Add(name string, check func(context.Context) error) {
 		h.checks = map[string]func(context.Context) error{}
 	}
 	h.checks[name] = check
+}
+
+// Starting keeps the process from being ready until Serving.
+func (h *Health) Starting() {
+	h.Add("services", func(context.Context) error { return errors.New("starting") })
+}
+
+// Serving says that every service of the process serves, until life ends.
+func (h *Health) Serving(life context.Context) {
+	h.Add("services", func(context.Context) error {
+		if life.Err() != nil {
+			return errors.New("stopping")
+		}
+		return nil
+	})
 }
 
 // Check runs every check. Each maps to "ok" or to what is wrong.

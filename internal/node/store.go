@@ -15,9 +15,9 @@ import (
 	"github.com/ramtrail/ramtrail/internal/blob"
 	"github.com/ramtrail/ramtrail/internal/broker"
 	"github.com/ramtrail/ramtrail/internal/eventlog"
+	"github.com/ramtrail/ramtrail/internal/jet"
 	"github.com/ramtrail/ramtrail/internal/settings"
 	"github.com/ramtrail/ramtrail/internal/vault"
-	"github.com/ramtrail/ramtrail/streams"
 )
 
 // Store is an open connection to an installation's streams.
@@ -107,12 +107,15 @@ func (s *Store) connect(storage settings.Storage, logger *slog.Logger) (err erro
 
 // OpenLog opens the log and the blobs. The streams must exist.
 func (s *Store) OpenLog(ctx context.Context) error {
-	objects, err := s.JS.ObjectStore(ctx, streams.Blobs)
-	if err != nil {
-		return fmt.Errorf("open bucket %s: %w", streams.Blobs, err)
+	err := jet.Persist(ctx, func(ctx context.Context) (err error) {
+		if s.Blobs, err = blob.Open(ctx, s.JS); err == nil {
+			s.Log, err = eventlog.New(ctx, s.JS, s.Blobs, s.Vault)
+		}
+		return err
+	})
+	if errors.Is(err, jetstream.ErrBucketNotFound) {
+		return errors.New("there is no installation here: its streams do not exist; check RAM_DATA or RAM_NATS_URL")
 	}
-	s.Blobs = blob.New(objects)
-	s.Log, err = eventlog.New(ctx, s.JS, s.Blobs, s.Vault)
 	return err
 }
 

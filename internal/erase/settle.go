@@ -1,0 +1,41 @@
+package erase
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/ramtrail/ramtrail/internal/credit"
+	"github.com/ramtrail/ramtrail/internal/eventlog"
+	"github.com/ramtrail/ramtrail/internal/fact"
+	"github.com/ramtrail/ramtrail/internal/installation"
+	"github.com/ramtrail/ramtrail/internal/run"
+	"github.com/ramtrail/ramtrail/streams"
+)
+
+// Settle closes the reservation of a run that no scheduler will work on again.
+// The call is charged if the run's history holds its answer.
+func Settle(ctx context.Context, log *eventlog.Log, actor fact.Actor, name installation.RunName) error {
+	ledger, err := eventlog.LoadLast(ctx, log, streams.Credit(name.Account), &credit.Ledger{})
+	if err != nil || !slices.ContainsFunc(ledger.State.Open, func(r credit.Reservation) bool { return r.Run == name.Run }) {
+		return err
+	}
+	history, err := eventlog.Load(ctx, log.Public(), streams.Run(name.Account, name.Run), &lastAnswer{})
+	if err != nil {
+		return err
+	}
+	return ledger.Decide(ctx, actor, func(l *credit.Ledger) ([]fact.Fact, error) {
+		return l.Settle(name.Run, math.MaxInt, history.State.attempt, history.State.credits), nil
+	})
+}
+
+type lastAnswer struct {
+	attempt int
+	credits int64
+}
+
+func (a *lastAnswer) Apply(e fact.Entry) {
+	if answered, ok := e.Fact.(run.ModelAnswered); ok {
+		a.attempt, a.credits = answered.Attempt, answered.Credits
+	}
+}
