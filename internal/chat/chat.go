@@ -10,13 +10,25 @@ import (
 type Reply struct {
 	Text  string     `json:"text,omitempty"`
 	Calls []ToolCall `json:"calls,omitempty"`
-	// Stop is why the model stopped.
-	Stop string `json:"stop,omitempty"`
+	Stop  Stop       `json:"stop,omitempty"`
 	// Provider names whose format Echo is in. Echo is what that provider needs sent back, such as thinking blocks.
 	Provider string          `json:"provider,omitempty"`
 	Echo     json.RawMessage `json:"echo,omitempty"`
 	Usage    Usage           `json:"usage"`
 }
+
+// Stop is why a model stopped.
+type Stop string
+
+// The reasons to stop.
+const (
+	// Done means that the model said all that it meant to.
+	Done Stop = "done"
+	// Cut means that the reply reached the limit of its length.
+	Cut Stop = "cut"
+	// Refused means that the model declined, or that the provider's filter ended the reply.
+	Refused Stop = "refused"
+)
 
 // ToolCall is a call as the model wrote it. Arguments need not be valid JSON.
 type ToolCall struct {
