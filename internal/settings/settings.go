@@ -17,12 +17,13 @@ type Settings struct {
 	LogLevel  string   `env:"RAM_LOG_LEVEL" default:"info" enum:"debug,info,warn,error" help:"The least important log lines to print."`
 	LogFormat string   `env:"RAM_LOG_FORMAT" default:"text" enum:"text,json" help:"The form of log lines."`
 
-	Gateway Gateway `embed:"" group:"Gateway"`
-	Runs    Runs    `embed:"" group:"Runs"`
-	Brain   Brain   `embed:"" group:"Brain"`
-	Browser Browser `embed:"" group:"Browser"`
-	Google  Google  `embed:"" group:"Google"`
-	Upkeep  Upkeep  `embed:"" group:"Upkeep"`
+	Gateway    Gateway    `embed:"" group:"Gateway"`
+	Runs       Runs       `embed:"" group:"Runs"`
+	Brain      Brain      `embed:"" group:"Brain"`
+	Browser    Browser    `embed:"" group:"Browser"`
+	BrowserAPI BrowserAPI `embed:"" group:"Browser API"`
+	Google     Google     `embed:"" group:"Google"`
+	Upkeep     Upkeep     `embed:"" group:"Upkeep"`
 }
 
 // Storage says where an installation's data is. Commands that read the streams

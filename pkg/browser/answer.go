@@ -42,6 +42,8 @@ type Answer struct {
 	// Screenshot is a PNG of the viewport.
 	Screenshot []byte     `json:"screenshot,omitempty"`
 	Downloads  []Download `json:"downloads,omitempty"`
+	// TakeoverURL is the console page on which a signed-in person can take the session over.
+	TakeoverURL string `json:"takeover_url,omitempty"`
 	// Skipped says that a step's if_visible was not on the page.
 	Skipped bool `json:"skipped,omitempty"`
 }

@@ -43,6 +43,7 @@ const (
 	CredentialOrigin    Code = "credential_origin"
 	ConnectionMissing   Code = "connection_missing"
 	SessionBusy         Code = "session_busy"
+	RequestInProgress   Code = "request_in_progress"
 	SessionLimit        Code = "session_limit"
 	TabLimit            Code = "tab_limit"
 	CapacityFull        Code = "capacity_full"
@@ -102,6 +103,7 @@ var meanings = map[Code]meaning{
 	CredentialOrigin:    {400, "Use a credential only on the origin that it was stored for."},
 	ConnectionMissing:   {409, "Connect the account on the Connections page, then continue."},
 	SessionBusy:         {409, "Wait for the action in progress to answer."},
+	RequestInProgress:   {409, "Send the same request again after retry_after seconds to get its result."},
 	SessionLimit:        {429, "Close a session, then open the new one."},
 	TabLimit:            {429, "Close a tab, then open the new one."},
 	CapacityFull:        {429, "Nothing started. Wait retry_after seconds before a new attempt."},

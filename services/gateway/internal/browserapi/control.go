@@ -1,0 +1,90 @@
+package browserapi
+
+import (
+	"context"
+
+	"github.com/ramtrail/ramtrail/internal/action"
+	"github.com/ramtrail/ramtrail/internal/fact"
+	"github.com/ramtrail/ramtrail/internal/live"
+	"github.com/ramtrail/ramtrail/pkg/browser"
+	"github.com/ramtrail/ramtrail/pkg/fault"
+)
+
+// Session finds an open session of any of an account's keys, or gives fault.SessionUnavailable.
+func (b *API) Session(ctx context.Context, account, id string) (live.Session, error) {
+	hosts, err := b.survey(ctx, account)
+	if err != nil {
+		return live.Session{}, err
+	}
+	for _, h := range hosts {
+		for _, s := range h.Sessions {
+			if s.ID == id {
+				return s, nil
+			}
+		}
+	}
+	return live.Session{}, unknownSession(id)
+}
+
+// control is the ledger of who took and released a session, and of the writes that they made.
+func (b *API) control(account, session string) *ledger {
+	return b.ledger(account, fact.DeriveID("ctl", session))
+}
+
+// TakeControl gives a session's browser to a person. Until they release it, the key's actions are refused.
+func (b *API) TakeControl(ctx context.Context, account, id, person string) error {
+	session, err := b.Session(ctx, account, id)
+	switch {
+	case err != nil || session.Person == person:
+		return err
+	case session.Person != "":
+		return heldByAnother()
+	}
+	r := b.requested(session.Key)
+	r.Session, r.Person, r.Action = id, person, browser.Action{Verb: browser.Takeover, SessionID: id}
+	if r.Executor, err = b.executorOf(id); err != nil {
+		return err
+	}
+	l := b.control(account, id)
+	stop, err := l.Watch()
+	if err != nil {
+		return err
+	}
+	defer stop()
+	err = l.Decide(ctx, fact.Person(person), func(s *action.Ledger) ([]fact.Fact, error) {
+		if s.Requested != nil && !s.Over(s.N) {
+			return nil, heldByAnother()
+		}
+		r.N = s.N + 1
+		return s.Request(r), nil
+	})
+	if err != nil {
+		return err
+	}
+	answer, err := b.await(ctx, l, fact.Person(person))
+	if err == nil && !answer.ActionOK {
+		return fault.New(answer.Code, "%s", answer.Error)
+	}
+	return err
+}
+
+// ReleaseControl hands a session back to its key. It does nothing if nobody is in control.
+func (b *API) ReleaseControl(ctx context.Context, account, id, person string) error {
+	l := b.control(account, id)
+	if err := l.Refresh(ctx); err != nil {
+		return err
+	}
+	return l.Decide(ctx, fact.Person(person), func(s *action.Ledger) ([]fact.Fact, error) {
+		switch {
+		case s.Requested == nil || s.Fence != nil || s.Lost:
+			return nil, nil
+		case s.Requested.Person != person:
+			return nil, heldByAnother()
+		}
+		return s.Interrupt(s.N, "control was released", false), nil
+	})
+}
+
+func heldByAnother() error {
+	return fault.New(fault.ControlHeld, "another person is in control of this session")
+}
