@@ -15,6 +15,7 @@ import (
 	"github.com/ramtrail/ramtrail/internal/node"
 	"github.com/ramtrail/ramtrail/internal/release"
 	"github.com/ramtrail/ramtrail/internal/settings"
+	"github.com/ramtrail/ramtrail/pkg/client"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )
 
@@ -29,7 +30,13 @@ type Env struct {
 // commands is the command tree. A command is a struct of flags with a method
 // Run, which may ask for a context.Context and an Env, and a method Help for its examples.
 type commands struct {
+	Run  runCommand  `cmd:"" group:"Use" help:"Start a run and follow it."`
+	Runs runsCommand `cmd:"" group:"Use" help:"List, inspect, cancel and continue runs."`
+	MCP  mcpCommand  `cmd:"" group:"Use" name:"mcp" help:"Serve MCP on standard input and output."`
+	Env  envCommand  `cmd:"" group:"Use" help:"Print the owner's URL and key for a shell."`
+
 	Serve  serveCommand  `cmd:"" group:"Operate" help:"Run the services."`
+	Admin  adminCommand  `cmd:"" group:"Operate" help:"Manage accounts, keys, computers and credits."`
 	Doctor doctorCommand `cmd:"" group:"Operate" help:"Check the set-up, and say how to mend each fault."`
 
 	Operations operations `embed:""`
@@ -62,6 +69,9 @@ func Main(ctx context.Context, args []string, env Env) int {
 	}
 	if code, said := errors.AsType[exitCode](err); said {
 		return int(code)
+	}
+	if ctx.Err() != nil && err == ctx.Err() { //nolint:errorlint // a wrapped one has more to say
+		err = errors.New("interrupted")
 	}
 	complain(env.Stderr, err)
 	return int(exitFailure)
@@ -107,7 +117,10 @@ func dispatch(ctx context.Context, args []string, env Env) error {
 func complain(w io.Writer, err error) {
 	f, ok := errors.AsType[*fault.Error](err)
 	if !ok {
-		sayf(w, "ramtrail: %s", plainLines(err.Error()))
+		sayf(w, "ramtrail: %s", err)
+		if lost, ok := errors.AsType[*client.NoAnswerError](err); ok && (lost.Unsent || lost.Status != 0) {
+			sayf(w, `Start "ramtrail serve", or set RAM_URL to where it runs.`)
+		}
 		return
 	}
 	sayf(w, "ramtrail: %s (%s)", plain(err.Error()), plain(string(f.Code)))

@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 	"text/tabwriter"
+	"time"
 	"unicode"
 
 	"golang.org/x/term"
@@ -110,4 +111,21 @@ func columns(stream any) int {
 		return width
 	}
 	return 80
+}
+
+// field is a table's row of a name and its value, or no row if there is no value.
+func field(name, value string) [][]string {
+	if value == "" {
+		return nil
+	}
+	return [][]string{{name, value}}
+}
+
+func moment(at time.Time) string { return at.Local().Format(time.DateTime) }
+
+func yesNo(yes bool) string {
+	if yes {
+		return "yes"
+	}
+	return "no"
 }

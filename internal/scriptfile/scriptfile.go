@@ -32,21 +32,30 @@ type Script struct {
 
 // Read reads a script, and checks each of its steps.
 func Read(r io.Reader) (Script, error) {
+	text, err := ReadJSON(r)
+	if err != nil {
+		return Script{}, err
+	}
+	return decode(text)
+}
+
+// ReadJSON reads one JSON or YAML document as JSON.
+func ReadJSON(r io.Reader) (json.RawMessage, error) {
 	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(encoding.UTF8Validator)), MaxSize+1))
 	switch {
 	case errors.Is(err, encoding.ErrInvalidUTF8):
-		return Script{}, fmt.Errorf("line %d is not UTF-8; save the file in that encoding", bytes.Count(text, []byte("\n"))+1)
+		return nil, fmt.Errorf("line %d is not UTF-8; save the file in that encoding", bytes.Count(text, []byte("\n"))+1)
 	case err != nil:
-		return Script{}, err
+		return nil, err
 	case len(text) > MaxSize:
-		return Script{}, errTooLarge
+		return nil, errTooLarge
 	}
 	if !json.Valid(text) {
 		if text, err = fromYAML(text); err != nil {
-			return Script{}, err
+			return nil, err
 		}
 	}
-	return decode(bytes.TrimSpace(text))
+	return bytes.TrimSpace(text), nil
 }
 
 func decode(text []byte) (Script, error) {
