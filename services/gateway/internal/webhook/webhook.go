@@ -1,0 +1,147 @@
+// Package webhook tells a run's webhook_url of its pauses and its ending.
+//
+// All gateways share one durable consumer of RUNS, and a commit stays
+// unacknowledged while one of its notices is owed. The consumer only wakes
+// them: what was sent and what is due is read from the run's notice subject, so
+// a commit that comes twice, or a consumer that is made anew, repeats nothing.
+package webhook
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/ramtrail/ramtrail/internal/egress"
+	"github.com/ramtrail/ramtrail/internal/eventlog"
+	"github.com/ramtrail/ramtrail/internal/node"
+	"github.com/ramtrail/ramtrail/streams"
+)
+
+const (
+	consumerName = "webhooks"
+	// ackWait is how long the commits that a dead gateway had taken stay with it.
+	ackWait = 10 * time.Second
+	// setback is the pause after a fault of our own, such as an unreachable log.
+	setback = 2 * time.Second
+	// grace is how long attempts in flight may delay a shutdown.
+	grace = 2 * time.Second
+)
+
+// Secrets returns the secrets that an account's notices are signed with.
+type Secrets func(ctx context.Context, account string) ([]string, error)
+
+// Sender delivers notices.
+type Sender struct {
+	node    *node.Node
+	log     *eventlog.Log
+	logger  *slog.Logger
+	secrets Secrets
+	client  *http.Client
+	lanes   lanes
+	working sync.WaitGroup
+}
+
+// New makes a sender that reaches only what a browser may.
+func New(n *node.Node, secrets Secrets) (*Sender, error) {
+	dialer, err := egress.New(n.Settings.Browser.EgressAllow, n.Ports.Has)
+	if err != nil {
+		return nil, err
+	}
+	return &Sender{
+		node: n, log: n.Log.Public(), logger: n.Logger.With("service", "webhooks"), secrets: secrets,
+		client: &http.Client{
+			Transport: &http.Transport{
+				DialContext: dialer.DialContext, ForceAttemptHTTP2: true, DisableCompression: true,
+				MaxIdleConns: 64, IdleConnTimeout: 30 * time.Second, MaxResponseHeaderBytes: 64 << 10,
+			},
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		},
+	}, nil
+}
+
+// Run delivers notices until ctx ends.
+func (s *Sender) Run(ctx context.Context) {
+	requests, abort := context.WithCancel(context.WithoutCancel(ctx))
+	defer abort()
+	for ctx.Err() == nil {
+		if err := s.consume(ctx, requests); ctx.Err() == nil {
+			s.logger.Warn("notices are held up", "error", err)
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(setback):
+		}
+	}
+	defer time.AfterFunc(grace, abort).Stop()
+	s.working.Wait()
+	s.client.CloseIdleConnections()
+}
+
+func (s *Sender) consume(ctx, requests context.Context) error {
+	consumer, err := s.node.JS.CreateOrUpdateConsumer(ctx, streams.Runs, jetstream.ConsumerConfig{
+		Durable: consumerName, Description: "Commits whose webhook notices may be owed",
+		AckPolicy: jetstream.AckExplicitPolicy, AckWait: ackWait,
+		// With a limit, one receiver that is down would fill it and stop everyone's notices.
+		MaxAckPending: -1,
+	})
+	if err != nil {
+		return fmt.Errorf("open the consumer %s: %w", consumerName, err)
+	}
+	commits, err := consumer.Messages(jetstream.PullExpiry(10*time.Second), jetstream.PullHeartbeat(2*time.Second))
+	if err != nil {
+		return err
+	}
+	defer commits.Stop()
+	defer context.AfterFunc(ctx, commits.Stop)()
+	for {
+		msg, err := commits.Next()
+		if err != nil {
+			return err
+		}
+		s.take(ctx, requests, msg)
+	}
+}
+
+// take never waits for a receiver.
+func (s *Sender) take(ctx, requests context.Context, msg jetstream.Msg) {
+	p, err := s.pack(ctx, eventlog.Record{Subject: msg.Subject(), Body: msg.Data()})
+	if err != nil || len(p.events) == 0 {
+		s.settle(ctx, msg, time.Time{}, err)
+		return
+	}
+	lane := s.lanes.join(p.account + " " + egress.Address(p.url))
+	if lane == nil {
+		s.settle(ctx, msg, crowded(), nil)
+		return
+	}
+	s.working.Go(func() {
+		defer s.lanes.leave(lane)
+		due, err := crowded(), error(nil)
+		lane.inTurn(ctx, func() { due, err = s.deliver(requests, p) })
+		s.settle(ctx, msg, due, err)
+	})
+}
+
+// settle has a commit come back when it is due, or never if that time is zero.
+// If NATS does not hear of it, the commit comes back after ackWait.
+func (s *Sender) settle(ctx context.Context, msg jetstream.Msg, due time.Time, err error) {
+	switch {
+	case permanent(err):
+		s.logger.Error("a run's notices are set aside", "subject", msg.Subject(), "error", err)
+		_ = msg.Ack()
+	case err != nil:
+		if ctx.Err() == nil {
+			s.logger.Warn("a notice is put off", "subject", msg.Subject(), "error", err)
+		}
+		_ = msg.NakWithDelay(setback)
+	case due.IsZero():
+		_ = msg.Ack()
+	default:
+		_ = msg.NakWithDelay(time.Until(due))
+	}
+}
