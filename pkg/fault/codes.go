@@ -91,7 +91,7 @@ var meanings = map[Code]meaning{
 	ActionFailed:        {400, readPage},
 	ActionTimeout:       {408, readPage},
 	StaleReference:      {400, "Use the ids of the newest page."},
-	TargetNotFound:      {400, "Take a snapshot and choose a control that is on the page."},
+	TargetNotFound:      {408, "Take a snapshot and choose a control that is on the page."},
 	TargetAmbiguous:     {400, "Refine the locator until it matches one element."},
 	TargetBlocked:       {400, "Deal with what blocks the control, then try again."},
 	ValueRefused:        {400, "Read the field's state, then send a value that it accepts."},

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,7 +17,7 @@ import (
 // German and Chinese.
 
 // lead is what may stand before a control's verb.
-const lead = `^((yes|sim|si|ok|please|permanently|confirm|confirmar|confirmer|(\w+ ){1,2}(and|e|y|et|und)|jetzt) )*`
+const lead = `^((yes|sim|si|ok|please|permanently|confirm|confirmar|confirmer|(1|one) click|(\w+ ){1,2}(and|e|y|et|und)|jetzt) )*`
 
 func verbs(latin, han string) *regexp.Regexp {
 	return regexp.MustCompile(lead + `(` + latin + `)\b|` + han)
@@ -24,7 +25,7 @@ func verbs(latin, han string) *regexp.Regexp {
 
 var (
 	purchaseWords = verbs(
-		`buy|purchase|pay|order now|order$|order \d|pre ?order|reorder|rent|donate|bid|book now|book$|reserve now|upgrade now|`+
+		`buy|purchase|pay|order now|order$|order \d+|pre ?order|reorder|rent|donate|bid|book now|book$|reserve now|upgrade now|`+
 			`(place|submit|confirm|complete|finish|finalize|send|make|authorize) (\w+ ){0,2}(order|purchase|payment|booking|reservation|bid|donation)|`+
 			`(complete|confirm|finish) checkout|start (\w+ )?(subscription|membership)|subscribe (for|and)|`+
 			`comprar?|compre|pagar|pague|paga|doar|donar|reservar|encomendar|pedir (agora|ahora)|assinar (agora|plano)|contratar|`+
@@ -32,8 +33,8 @@ var (
 			`acheter|payer|commander|passer (la )?commande|kaufen|bezahlen|(zahlungspflichtig |kostenpflichtig )?(bestellen|buchen)`,
 		`购买|購買|支付|付款|下单|下單|提交订单|提交訂單|确认订单|確認訂單|订购|訂購|立即预订|抢购|捐款|充值`)
 	transferWords = verbs(
-		`transfer|wire|withdraw|remit|(send|move) (\w+ )?(money|funds|payment|\d)|(make|submit|send|complete|authorize|schedule) (\w+ )?(transfer|withdrawal)|`+
-			`transferir|transferencia$|sacar|retirar (fondos|dinero|dinheiro)|(enviar|fazer|realizar|hacer) (\w+ )?(dinheiro|dinero|pix|transferencia|ted|\d)|pix$|`+
+		`transfer|wire|withdraw|remit|(send|move) (\w+ )?(money|funds|payment|\d+)|(make|submit|send|complete|authorize|schedule) (\w+ )?(transfer|withdrawal)|`+
+			`transferir|transferencia$|sacar|retirar (fondos|dinero|dinheiro)|(enviar|fazer|realizar|hacer) (\w+ )?(dinheiro|dinero|pix|transferencia|ted|\d+)|pix$|`+
 			`virer|effectuer (le |un )?virement|uberweisen`,
 		`转账|轉帳|轉賬|汇款|匯款|提现|提現|转出`)
 	deleteWords = verbs(
@@ -56,6 +57,7 @@ var (
 	// neutral controls never commit a form, whatever it holds.
 	neutral = regexp.MustCompile(`^(back|go back|previous|cancel|close|no|edit|change|apply|search|find|filter|show|hide|sign in|log ?in|help|review|preview|` +
 		`voltar|cancelar|fechar|nao|editar|aplicar|buscar|pesquisar|entrar|volver|atras|cerrar|iniciar sesion|revisar)\b|返回|取消|关闭|搜索|登录|上一步`)
+	signOut = regexp.MustCompile(`^(sign|log) ?out\b|^sair\b|^cerrar sesion`)
 	// assent is a label that takes its meaning from the question above it.
 	assent = regexp.MustCompile(`^(yes|ok|okay|confirm|continue|proceed|i m sure|i understand|sim|si|confirmar|continuar|aceptar|oui|ja)\b|^(确定|确认|確定|確認|是)`)
 	// moving is a label that leads to a form's next step.
@@ -105,10 +107,11 @@ func firstCue(text string, cues ...cue) browser.Effect {
 	return ""
 }
 
-// has reports whether the form has such a field with something in it.
+// has reports whether the form has such a field with something in it. A card's
+// field counts when empty too, since the site may hold a card already.
 func (f facts) has(pattern *regexp.Regexp) bool {
 	return slices.ContainsFunc(f.Fields, func(field fieldFacts) bool {
-		filled := field.Value != "" && field.Value != "true" && field.Value != "false"
+		filled := (field.Value != "" || pattern == cardField) && field.Value != "true" && field.Value != "false"
 		return filled && pattern.MatchString(plain(field.Label+" "+field.Hints))
 	})
 }
@@ -127,7 +130,7 @@ func (f facts) effect() browser.Effect {
 	case f.InField:
 		return f.formEffect("")
 	}
-	if effect := f.wordsEffect(label); effect != "" || neutral.MatchString(label) {
+	if effect := cmp.Or(f.wordsEffect(label), f.wordsEffect(plain(f.Shown))); effect != "" || neutral.MatchString(label) {
 		return effect
 	}
 	if assent.MatchString(label) {
@@ -145,13 +148,13 @@ func (f facts) effect() browser.Effect {
 	return f.formEffect(label)
 }
 
-var signOut = regexp.MustCompile(`^(sign|log) ?out\b|^sair\b|^cerrar sesion`)
-
 func (f facts) wordsEffect(label string) browser.Effect {
 	effect := firstCue(label, cue{transferWords, browser.Transfer}, cue{deleteWords, browser.Delete},
 		cue{purchaseWords, browser.Purchase}, cue{sendWords, browser.Send})
 	signingIn := slices.ContainsFunc(f.Fields, func(field fieldFacts) bool { return field.Secret }) || f.has(codeField)
 	switch {
+	case harmless.MatchString(label):
+		return ""
 	case f.Link && effect != browser.Delete && effect != browser.Purchase:
 		return "" // Such a link opens the form; it does not send it.
 	case effect != browser.Send:

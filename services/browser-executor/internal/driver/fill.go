@@ -229,6 +229,13 @@ func (j *job) sendEntry(ctx context.Context, f field, p plan) error {
 	}
 	j.dispatch(f.path...)
 	keyboard := j.tab.page.Keyboard()
+	// Another site's frame could take the focus, and with it the secret.
+	if (f.vault || p.Target.Secret) && (p.By == "insert" || p.By == "type") && read(j.s, func() bool { return len(j.tab.worlds) > 1 }) {
+		if err := f.world().call(ctx, "insertHere", text, nil); err != nil || p.By == "insert" {
+			return about(f.name, unlessLeft(err))
+		}
+		p.By, p.Keys = "keys", []string{"End"} // The field wants to hear a key.
+	}
 	switch p.By {
 	case "insert":
 		return unlessLeft(j.tab.send(ctx, "Input.insertText", params{"text": text}, nil))

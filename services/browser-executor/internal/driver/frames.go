@@ -81,12 +81,26 @@ func (t *tab) followWorlds(cdp *chromium.Channel) {
 	on(cdp, "Runtime.executionContextsCleared", func(struct{}) {
 		t.dropWorlds(func(w *world) bool { return w.cdp == cdp })
 	})
+	on(cdp, "Page.frameStoppedLoading", func(e struct{ FrameID string }) {
+		if read(t.s, func() bool { return t.worlds[e.FrameID] == nil && t.arriving[e.FrameID] != time.Time{} }) {
+			go t.wakeWorlds(cdp)
+		}
+	})
 	on(cdp, "Runtime.bindingCalled", func(e struct{ Name, Payload string }) {
 		var report struct{ Field, Value string }
 		if e.Name == secretBinding && json.Unmarshal([]byte(e.Payload), &report) == nil {
 			t.s.secrets.typed(report.Field, report.Value)
 		}
 	})
+}
+
+// wakeWorlds runs an empty script in every frame. Once a frame has left a
+// process, Chromium gives the others in it no world until a script needs one.
+func (t *tab) wakeWorlds(cdp *chromium.Channel) {
+	var added params
+	if cdp.Send(t.life, "Page.addScriptToEvaluateOnNewDocument", params{"source": "0", "runImmediately": true}, &added) == nil {
+		cdp.Start("Page.removeScriptToEvaluateOnNewDocument", added)
+	}
 }
 
 func (t *tab) dropWorlds(gone func(*world) bool) {

@@ -82,9 +82,15 @@ func (j *job) aimLoose(ctx context.Context, at *point, key string) (place, facts
 }
 
 // permit gives the caller its say, and then counts the action as dispatched.
-func (j *job) permit(p place, f facts) error {
+func (j *job) permit(ctx context.Context, p place, f facts) error {
 	if j.hooks.Before != nil {
-		if err := j.hooks.Before(f.intent(j.s.Mask)); err != nil {
+		effect := f.effect()
+		if effect == browser.Purchase || effect == browser.Transfer {
+			if err := p.path[0].call(ctx, "totals", nil, &f.Totals); err != nil {
+				return err
+			}
+		}
+		if err := j.hooks.Before(f.intent(effect, j.s.Mask)); err != nil {
 			return err
 		}
 	}
@@ -142,7 +148,7 @@ func (j *job) click(ctx context.Context) error {
 	if hasUserinfo(h.href) {
 		return fault.New(fault.DestinationBlocked, "%s leads to a URL with a user name or password in it", h.name)
 	}
-	if err := j.permit(h.place, at.Facts); err != nil {
+	if err := j.permit(ctx, h.place, at.Facts); err != nil {
 		return err
 	}
 	j.operated(h, at.Target)
@@ -158,7 +164,7 @@ func (j *job) permitPoint(ctx context.Context, at point) error {
 	if err != nil {
 		return err
 	}
-	return j.permit(p, f)
+	return j.permit(ctx, p, f)
 }
 
 func (j *job) clickCoordinates(ctx context.Context) error {
@@ -262,7 +268,7 @@ func (j *job) permitKeyOnTarget(ctx context.Context, key string) error {
 	if err != nil {
 		return err
 	}
-	if err := j.permit(h.place, at.Facts); err != nil {
+	if err := j.permit(ctx, h.place, at.Facts); err != nil {
 		return err
 	}
 	j.operated(h, at.Target)
@@ -274,5 +280,5 @@ func (j *job) permitKeyOnFocus(ctx context.Context, key string) error {
 	if err != nil {
 		return err
 	}
-	return j.permit(p, f)
+	return j.permit(ctx, p, f)
 }

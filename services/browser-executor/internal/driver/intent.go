@@ -12,6 +12,10 @@ const longestFormValue = 2000
 // facts are what page/intent.js saw of a control that is about to be operated.
 type facts struct {
 	Origin, Control string
+	// Shown is the control's own text, where its name says something else.
+	Shown string
+	// Totals are the page's lines that state a sum. They are read only for a payment.
+	Totals string
 	// Row is the text of the control's table row or list item; Question, that of its dialog.
 	Row, Question string
 	// Activates is false for input that only moves the focus or types.
@@ -36,10 +40,13 @@ type fieldFacts struct {
 
 // intent holds nothing that changes by itself, such as a hidden token: a
 // person's yes is bound to its hash.
-func (f facts) intent(mask func(string) string) browser.Intent {
-	intent := browser.Intent{Origin: f.Origin, Control: clip(mask(f.Control), longestLabel), Effect: f.effect()}
+func (f facts) intent(effect browser.Effect, mask func(string) string) browser.Intent {
+	intent := browser.Intent{Origin: f.Origin, Control: clip(mask(f.Control), longestLabel), Effect: effect}
 	if f.Row != "" {
 		intent.Form = append(intent.Form, browser.FormValue{Label: "In the row", Value: clip(mask(f.Row), longestLabel)})
+	}
+	if f.Totals != "" {
+		intent.Form = append(intent.Form, browser.FormValue{Label: "On the page", Value: clip(mask(f.Totals), longestFormValue)})
 	}
 	for _, field := range f.Fields {
 		value := mask(field.Value)

@@ -7,6 +7,7 @@ import { captionOf, FIELDS } from "./names.js";
 import { checkUsable, pointOn } from "./reach.js";
 import { successor } from "./refs.js";
 import { holdsSecret, reportSecret } from "./secrets.js";
+import { yieldTask } from "./settle.js";
 import { fold, queryDeep, rootOf, tidy } from "./tree.js";
 
 /**
@@ -24,7 +25,7 @@ import { fold, queryDeep, rootOf, tidy } from "./tree.js";
  * @property {Element} el
  * @property {string} label
  * @property {(el: Element) => boolean} holds whether the field holds what was asked
- * @property {() => void} [finish]
+ * @property {(last: boolean) => void} [finish]
  */
 
 const STEPPED = ["date", "time", "datetime-local", "month", "week", "range", "color"];
@@ -154,12 +155,16 @@ function boxesFor(el, text) {
   return boxes.length === text.length ? boxes : [];
 }
 
-/** @param {Element} el Fires the change event that leaving the field would, without closing its suggestions. */
-function announceChange(el) {
+/**
+ * Makes the browser fire the field's change event. The last field of an action
+ * keeps the focus, and with it any suggestions that it has opened.
+ * @param {Element} el @param {boolean} last
+ */
+function leave(el, last) {
   if (!holdsFocus(el) || !el.matches(FIELDS)) return;
-  mute((event) => event instanceof FocusEvent);
+  if (last) mute((event) => event instanceof FocusEvent);
   /** @type {HTMLElement} */ (el).blur();
-  if (document.activeElement === document.body) /** @type {HTMLElement} */ (el).focus({ preventScroll: true });
+  if (last && document.activeElement === document.body) /** @type {HTMLElement} */ (el).focus({ preventScroll: true });
   mute(undefined);
 }
 
@@ -175,7 +180,7 @@ function planText(el, text, filling) {
   if (native) native.select();
   else getSelection()?.selectAllChildren(el);
   filling.holds = (now) => (boxes.length ? boxes.map(valueOf).join("") === text : sameWords(valueOf(now), text));
-  filling.finish = () => announceChange(el);
+  filling.finish = (last) => leave(el, last);
   expectInput(el, "keys");
   if (text === "") return { by: "keys", keys: valueOf(el) === "" ? [] : ["Delete"] };
   const wantsKeys = boxes.length > 0 || hearsKeys.has(el) || el.matches("[onkeydown], [onkeyup], [onkeypress]");
@@ -220,6 +225,21 @@ export function beginFill(el, entry) {
   return { ...plan, ...point };
 }
 
+/**
+ * Types into the prepared field without the keyboard, whose input goes to
+ * whichever frame holds the focus when it arrives.
+ * @param {string} text
+ */
+export async function insertHere(text) {
+  const el = fillings.at(-1)?.el;
+  if (!el || !holdsFocus(el)) throw new Refusal("withheld", "lost the focus before its text arrived; the text was withheld");
+  for (const piece of el instanceof HTMLInputElement && boxesFor(el, text).length ? text : [text]) {
+    document.execCommand("insertText", false, piece);
+    await yieldTask();
+  }
+  standDown();
+}
+
 /** @param {Filling} filling Says what is wrong with a filled field, if anything. */
 function complaint({ el, label, holds }) {
   const now = el.isConnected ? el : successor(el, label);
@@ -229,13 +249,13 @@ function complaint({ el, label, holds }) {
   return holdsSecret(now) ? "did not keep the value" : `did not keep the value: it holds "${valueOf(now).slice(0, 2000)}"`;
 }
 
-/** Ends the input to the last field, and says whether the field holds its value. */
-export function endFill() {
+/** @param {boolean} last Ends the input to a field, and says whether it holds its value. */
+export function endFill(last) {
   const filling = fillings.at(-1);
   const missed = standDown();
   if (missed) throw new Refusal("withheld", missed);
   if (!filling) return true;
-  filling.finish?.();
+  filling.finish?.(last);
   filling.finish = undefined;
   return !complaint(filling);
 }

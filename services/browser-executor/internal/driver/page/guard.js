@@ -43,15 +43,13 @@ function screen(event) {
   event.stopImmediatePropagation();
 }
 
-/** @param {EventTarget} target */
-export function standGuard(target = window) {
-  for (const type of [...POINTER_EVENTS, ...KEY_EVENTS, ...MUTABLE_EVENTS]) target.addEventListener(type, screen, true);
+export function standGuard() {
+  for (const type of [...POINTER_EVENTS, ...KEY_EVENTS, ...MUTABLE_EVENTS]) addEventListener(type, screen, true);
 }
 
 /** @param {Element} el @param {"pointer" | "keys"} by */
 export function expectInput(el, by) {
-  // document.open drops the window's listeners, and a change event stays inside its shadow root.
-  standGuard();
+  // A change event stays inside its shadow root.
   if (rootOf(el) instanceof ShadowRoot) rootOf(el).addEventListener("change", screen, true);
   expected = { el, events: by === "pointer" ? POINTER_EVENTS : KEY_EVENTS, arrived: false, missed: "" };
 }

@@ -1,11 +1,14 @@
 // What a person would see of an action before it happens. The Go side judges it.
-import { declaredKind, isChecked, isOperable, kindOf, rowOf, valueOf } from "./controls.js";
+import { declaredKind, hasClickListener, isChecked, isOperable, kindOf, rowOf, valueOf } from "./controls.js";
 import { captionOf, DIALOGS, FIELDS, textOf } from "./names.js";
 import { timeless } from "./refs.js";
 import { holdsSecret, reportSecret } from "./secrets.js";
-import { climb, queryDeep } from "./tree.js";
+import { climb, queryDeep, tidy } from "./tree.js";
 
 const MOST_FIELDS = 200;
+const MOST_TOTALS = 6;
+const LONGEST_CAPTION = 80;
+const TOTAL = /^(\p{L}+ ){0,2}(total|gesamt|summe|amount due|[合总總][计計价價额額]|应付|實付|实付)[^\d\n]{0,30}\n*[^\d\n]{0,5}\d.{0,30}$/gimu;
 const ENTRIES = `${FIELDS}, [contenteditable], [role=checkbox], [role=radio], [role=switch]`;
 const SUBMITS = "button:not([type=button], [type=reset]), input[type=submit], input[type=image]";
 
@@ -25,8 +28,10 @@ function fieldsAround(el) {
     return [...new Set([...fieldsIn(form), ...outside])];
   }
   let depth = 0;
-  const scope = climb(el, (each) => depth++ >= 5 || each.matches(`body, ${DIALOGS}`) || fieldsIn(each).some((field) => field !== el));
-  return scope ? fieldsIn(scope).filter((field) => !formOf(field)) : [];
+  /** @type {Element[]} */
+  let nearest = [];
+  climb(el, (each) => (nearest = fieldsIn(each)).some((field) => field !== el) || depth++ >= 5 || each.matches(`body, ${DIALOGS}`));
+  return nearest.filter((field) => !formOf(field));
 }
 
 /** @param {Element} el */
@@ -41,13 +46,26 @@ function fieldFacts(el) {
   };
 }
 
+/** Reads the sums that a page states, so that a yes to one price is no yes to another. */
+export function totals() {
+  return (document.body?.innerText.match(TOTAL) ?? []).slice(0, MOST_TOTALS).map(tidy).join("; ");
+}
+
+/** @param {Element} target Finds the control that input to an element operates. */
+function controlAt(target) {
+  const declared = climb(target, (each) => declaredKind(each) !== undefined || each instanceof HTMLLabelElement);
+  if (declared) return declared instanceof HTMLLabelElement ? (declared.control ?? declared) : declared;
+  const listener = climb(target, hasClickListener);
+  return listener && textOf(listener).length <= LONGEST_CAPTION ? listener : target;
+}
+
 /**
  * @param {Element | null} target
  * @param {string} [key] the key to be pressed; a click otherwise
  */
 export function intentOf(target, key) {
   if (!target) return { origin: self.origin };
-  const el = climb(target, (each) => declaredKind(each) !== undefined) ?? target;
+  const el = controlAt(target);
   const form = formOf(el);
   const typing = ["text", "select", "check"].includes(kindOf(el));
   const enter = key !== undefined && /(^|\+)(Enter|NumpadEnter|\n|\r)$/.test(key);
@@ -61,6 +79,7 @@ export function intentOf(target, key) {
   return {
     origin: self.origin,
     control: page ? "" : captionOf(control),
+    shown: control.matches("[aria-label], [aria-labelledby], button[id]") ? textOf(control) : "",
     row: row?.matches("tr, li, [role=row], [role=listitem]") ? timeless(textOf(row)) : "",
     activates: key === undefined ? !typing : enter || (!typing && /(^|\+)(Space| )$/.test(key)),
     inField: typing && !submitter,

@@ -5,8 +5,9 @@ import { pathTo } from "./lasting.js";
 import { captionOf, LONGEST_NAME, nameOf, roleOf, textOf } from "./names.js";
 import { forgetAll, remember } from "./refs.js";
 import { isPassword } from "./secrets.js";
+import { IN_VIEW } from "./skim.js";
 import { climb, contentBox, elementAt, encloses, fold, isShown, parentOf, tidy } from "./tree.js";
-import { FRAME_MARK, IN_VIEW, OUTSIDE_DIALOG, Walk } from "./walk.js";
+import { FRAME_MARK, OUTSIDE_DIALOG, Walk } from "./walk.js";
 
 /**
  * @typedef {import("./walk.js").Found} Found
@@ -18,6 +19,8 @@ const MOST_IN_A_ROW = 8;
 const MOST_OUTLINE = 80;
 const CHALLENGES = ".g-recaptcha:not([data-size=invisible], button), .h-captcha:not(button), .cf-turnstile, #px-captcha, " +
   "#challenge-form, #challenge-stage, #cf-challenge-running, #captcha-form, .geetest_holder";
+const SPINNERS = "progress:not([value]), [role=progressbar]:not([aria-valuenow]), .spinner, .loader, .skeleton";
+const SOLUTIONS = "[name$='captcha-response'], [name='cf-turnstile-response']";
 
 /** @param {string} raw */
 function linesOf(raw) {
@@ -98,22 +101,21 @@ function describeFrame({ el, rank }) {
 
 /** @param {Found[]} controls Gathers what the Go side needs to judge the page's status. */
 function signs(controls) {
-  const fields = controls.filter(({ el }) => el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)
-    .filter(({ el }) => declaredKind(el) === "text");
+  const fields = controls.filter(({ el }) => (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) && declaredKind(el) === "text");
   const passwords = fields.filter(({ el }) => isPassword(el));
-  const solved = Array.from(document.querySelectorAll("[name$='captcha-response'], [name='cf-turnstile-response']"))
-    .some((el) => /** @type {HTMLInputElement} */ (el).value);
+  // One search of a large page costs a quarter of four.
+  const marked = Array.from(document.querySelectorAll([CHALLENGES, SPINNERS, SOLUTIONS, "[aria-busy=true]"].join()));
   return {
     parsing: document.readyState === "loading",
-    busy: Array.from(document.querySelectorAll("[aria-busy=true]")).some(isShown),
-    spinner: Array.from(document.querySelectorAll("progress:not([value]), [role=progressbar]:not([aria-valuenow]), .spinner, .loader, .skeleton")).some(isShown),
+    busy: marked.some((el) => el.ariaBusy === "true" && isShown(el)),
+    spinner: marked.some((el) => el.matches(SPINNERS) && isShown(el)),
     scripted: document.scripts.length > 0 && !document.querySelector("img, canvas, svg, video, iframe"),
     fields: fields.length,
     passwords: passwords.length,
     newPassword: passwords.some(({ el }) => el.matches("[autocomplete~=new-password]")),
     passwordDialog: passwords.some(({ rank }) => rank < OUTSIDE_DIALOG),
-    widget: Array.from(document.querySelectorAll(CHALLENGES)).some((el) => el.checkVisibility()),
-    solved,
+    widget: marked.some((el) => el.matches(CHALLENGES) && el.checkVisibility()),
+    solved: marked.some((el) => el.matches(SOLUTIONS) && /** @type {HTMLInputElement} */ (el).value),
   };
 }
 

@@ -1,5 +1,5 @@
 // Password fields, and where on the screen a secret could show.
-import { frameId, isFrame } from "./bridge.js";
+import { catchUp, frameId, isFrame } from "./bridge.js";
 import { childrenOf, contentBox, focusedElement, inViewport } from "./tree.js";
 
 /** @type {WeakMap<Element, {field: number, reported: string}>} Fields that take, or once took, a password. */
@@ -35,6 +35,7 @@ export function reportSecret(el) {
 }
 
 export function reportFocused() {
+  catchUp(); // A person types with no call from us, perhaps into a new closed root.
   reportSecret(focusedElement());
 }
 

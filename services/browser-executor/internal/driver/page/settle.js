@@ -51,7 +51,7 @@ function pause(ms) {
 }
 
 // Lets the tasks that are queued already run: a form's submission, a framework's render.
-function yieldTask() {
+export function yieldTask() {
   return new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => resolve(port1.close());

@@ -1,7 +1,8 @@
 // One pass over a document for its text, its controls and its frames.
 import { askAbout, delegates, isFrame, shadowOf } from "./bridge.js";
-import { CONTROLS, declaredKind, hasClickListener, isOperable } from "./controls.js";
+import { declaredKind, hasClickListener, isOperable } from "./controls.js";
 import { DIALOGS } from "./names.js";
+import { controlsIn, IN_VIEW, LONG_LIST, standing, stride, unskimmable } from "./skim.js";
 import { childrenOf, elementsIn, inViewport, isShown } from "./tree.js";
 
 /**
@@ -19,27 +20,19 @@ import { childrenOf, elementsIn, inViewport, isShown } from "./tree.js";
  * @property {number} depth
  */
 
-export const IN_VIEW = 0;
-const BELOW = 1;
-const ABOVE = 2;
 /** Added to the rank of whatever is outside an open dialog. */
 export const OUTSIDE_DIALOG = 3;
 /** Stands in the text where a frame's own text belongs. */
 export const FRAME_MARK = "\0";
 
 const DEEPEST = 800;
+const MOST_STRIDES = 4;
 // An element that listens around more controls than this is only passing their clicks on.
 const MOST_IN_A_CARD = 3;
 const SKIPPED = new Set(["head", "script", "style", "noscript", "template", "datalist"]);
 const OPAQUE = new Set(["select", "textarea", "input", "video", "audio", "canvas", "img"]);
 const HOSTS = new Set(["div", "span", "section", "article", "aside", "main", "nav", "header", "footer", "p", "body"]);
 const OUTLINE = "h1, h2, h3, h4, h5, h6, nav, main, img[alt]:not([alt='']), [role=heading], [role=alert], [role=status], " + DIALOGS;
-const WORTH_A_WALK = "iframe, " + DIALOGS;
-
-/** @param {DOMRect} box */
-function standing(box) {
-  return inViewport(box) ? IN_VIEW : box.bottom <= 0 ? ABOVE : BELOW;
-}
 
 /** @param {Element} el @param {CSSStyleDeclaration} style */
 function isCollapsed(el, style) {
@@ -56,8 +49,9 @@ function isPopup(el, style) {
 /** @param {Element} el */
 function isList(el) {
   if (el.matches("ul, ol, table, tbody")) return true;
+  if (el.childElementCount < 3) return false;
   const [first, ...rest] = elementsIn(el);
-  return rest.length >= 2 && rest.every((item) => item.localName === first.localName && item.classList[0] === first.classList[0]);
+  return rest.every((item) => item.localName === first.localName && item.classList[0] === first.classList[0]);
 }
 
 /** Gathers text up to a limit. Gaps that follow each other count as one. */
@@ -90,6 +84,8 @@ export class Walk {
   controls = 0;
   /** Counts the characters outside controls. */
   prose = 0;
+  /** @type {Set<Element> | undefined} */
+  unskimmable;
 
   /**
    * @param {number} limit how much text is wanted
@@ -123,16 +119,31 @@ export class Walk {
    * @param {Element} el @param {DOMRect} box @param {Place} place
    */
   skim(el, box, place) {
-    if (!this.all.full || box.height === 0 || inViewport(box) || shadowOf(el) || isFrame(el)) return false;
-    if (el.firstElementChild && (el.matches("html, body") || el.querySelector(WORTH_A_WALK))) return false;
+    if (!this.maySkim(el) || box.height === 0 || inViewport(box)) return false;
     const where = standing(box);
-    if (el.matches(CONTROLS) && declaredKind(el)) this.add(el, "control", where, place);
-    for (const inner of el.querySelectorAll(CONTROLS)) {
-      if ((declaredKind(inner) ?? inner.hasAttribute("onclick")) && inner.checkVisibility({ visibilityProperty: true })) {
-        this.add(inner, "control", where, place);
-      }
-    }
+    for (const control of controlsIn(el)) this.add(control, "control", where, place);
     return true;
+  }
+
+  /** @param {Element} el */
+  maySkim(el) {
+    return this.all.full && !(this.unskimmable ??= unskimmable()).has(el);
+  }
+
+  /** @param {Element} list @param {Place} place Spares a long list the measuring of each row. */
+  visitRows(list, place) {
+    const rows = elementsIn(list);
+    for (let i = 0, strides = 0; i < rows.length; ) {
+      const box = strides < MOST_STRIDES && this.maySkim(list) ? rows[i].getBoundingClientRect() : undefined;
+      if (!box || box.height === 0 || inViewport(box)) {
+        this.visit(rows[i++], place);
+        continue;
+      }
+      const where = standing(box);
+      const { next, controls } = stride(rows, i, where);
+      for (const control of controls) this.add(control, "control", where, place);
+      [i, strides] = [next, strides + 1];
+    }
   }
 
   /** @param {Element} el @param {Place} outer */
@@ -210,6 +221,7 @@ export class Walk {
     if (OPAQUE.has(el.localName)) return;
     if (!shadowOf(el) && (el.localName.includes("-") || (!el.firstElementChild && HOSTS.has(el.localName) &&
       !el.textContent?.trim() && isShown(el)))) askAbout(el);
+    if (el.childElementCount > LONG_LIST && el.matches("tbody, ul, ol")) return this.visitRows(el, place);
     const folded = el instanceof HTMLDetailsElement && !el.open;
     for (const node of childrenOf(el)) {
       if (node instanceof Element) {

@@ -2,9 +2,9 @@
 // page can neither see nor replace anything. This file is joined last.
 import { adoptRoot, catchUp, learn, questions, Refusal } from "./bridge.js";
 import { isChecked, isDisabled, isOperable, kindOf, valueOf } from "./controls.js";
-import { beginFill, complaints, endFill, fieldFor, forgetFillings, takeFocus } from "./fill.js";
+import { beginFill, complaints, endFill, fieldFor, forgetFillings, insertHere, takeFocus } from "./fill.js";
 import { expectInput, standDown, standGuard } from "./guard.js";
-import { intentOf } from "./intent.js";
+import { intentOf, totals } from "./intent.js";
 import { targetOf } from "./lasting.js";
 import { locate, matchesOf } from "./locate.js";
 import { observe } from "./observe.js";
@@ -45,7 +45,9 @@ async function steady({ action, ref }) {
 const calls = {
   learn,
   begin,
+  insertHere,
   textOnScreen,
+  totals,
 
   /** @param {{action: number, patience: number, frames: number, wanted?: import("./observe.js").Wanted}} arg */
   async look({ action, patience, frames, wanted }) {
@@ -158,7 +160,7 @@ const calls = {
 
   /** @param {{next?: object}} arg Ends one field and, to save a round trip, begins the next if it can. */
   async endFill({ next }) {
-    const held = endFill();
+    const held = endFill(!next);
     if (!held || !next) return { held };
     // A framework renders what the input changed in a microtask.
     await Promise.resolve();
@@ -187,6 +189,8 @@ async function call(name, arg) {
 if (!Object.hasOwn(globalThis, "ramtrail")) {
   Object.assign(globalThis, { ramtrail: { call, questions, adoptRoot, fileInput: () => fileInput } });
   standGuard();
+  // document.open drops the window's listeners.
+  new MutationObserver(() => standGuard()).observe(document, { childList: true });
   watchReveals();
   watchPage();
 }
