@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/ramtrail/ramtrail/internal/fact"
+	"github.com/ramtrail/ramtrail/pkg/browser"
 )
 
 // Ledger is the state of one subject of ACTIONS. The zero value is empty.
@@ -40,7 +41,9 @@ func (l *Ledger) Apply(e fact.Entry) {
 		if f.Session != l.Session {
 			l.Session, l.Closed, l.Lost = f.Session, nil, false
 		}
-		l.Started, l.Open = &f, !l.Lost
+		// Closing a session does not lift a fence: a page's late write must not slip out with it.
+		closing := l.Requested != nil && l.Requested.Action.Verb == browser.Close
+		l.Started, l.Open = &f, !l.Lost && (l.Open || !closing)
 	case Finished:
 		l.Finished = &f
 	case Interrupted:

@@ -112,18 +112,24 @@ func (l *Ledger) Reserve(r Reservation) (facts []fact.Fact, covered bool) {
 	return fact.List(Reserved{Reservation: r, Standing: others.Standing}), true
 }
 
-// Settle closes a run's reservation, if it has one. It charges cost when the
-// reservation is that of the attempt that was answered, and nothing otherwise.
-func (l *Ledger) Settle(run string, epoch, answered int, cost int64) []fact.Fact {
+// Answer is a run's last model call that was answered, and its price.
+type Answer struct {
+	Epoch, Attempt int
+	Cost           int64
+}
+
+// Settle closes a run's reservation, if it has one. It charges when that is the
+// reservation of the call that was answered, and otherwise gives it back whole.
+func (l *Ledger) Settle(run string, epoch int, answered Answer) []fact.Fact {
 	i := l.find(run)
 	if i < 0 || l.Open[i].Epoch > epoch {
 		return nil
 	}
 	r := l.Open[i]
-	if r.Attempt != answered {
-		cost = 0
+	settled := Settled{Run: run, Attempt: r.Attempt, Standing: l.without(run)}
+	if r.Epoch == answered.Epoch && r.Attempt == answered.Attempt {
+		settled.Amount = min(answered.Cost, r.Amount)
 	}
-	settled := Settled{Run: run, Attempt: r.Attempt, Amount: min(cost, r.Amount), Standing: l.without(run)}
 	settled.Standing.Balance -= settled.Amount
 	return fact.List(settled)
 }

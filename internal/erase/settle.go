@@ -20,22 +20,11 @@ func Settle(ctx context.Context, log *eventlog.Log, actor fact.Actor, name insta
 	if err != nil || !slices.ContainsFunc(ledger.State.Open, func(r credit.Reservation) bool { return r.Run == name.Run }) {
 		return err
 	}
-	history, err := eventlog.Load(ctx, log.Public(), streams.Run(name.Account, name.Run), &lastAnswer{})
+	history, err := eventlog.Load(ctx, log.Public(), streams.Run(name.Account, name.Run), run.New(name.Account, name.Run))
 	if err != nil {
 		return err
 	}
 	return ledger.Decide(ctx, actor, func(l *credit.Ledger) ([]fact.Fact, error) {
-		return l.Settle(name.Run, math.MaxInt, history.State.attempt, history.State.credits), nil
+		return l.Settle(name.Run, math.MaxInt, history.State.LastAnswer), nil
 	})
-}
-
-type lastAnswer struct {
-	attempt int
-	credits int64
-}
-
-func (a *lastAnswer) Apply(e fact.Entry) {
-	if answered, ok := e.Fact.(run.ModelAnswered); ok {
-		a.attempt, a.credits = answered.Attempt, answered.Credits
-	}
 }

@@ -2,16 +2,11 @@ package eventlog
 
 import (
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
-
-	"github.com/nats-io/nats.go"
-	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/ramtrail/ramtrail/internal/fact"
 )
@@ -39,7 +34,7 @@ type Change struct {
 // of one stream. Once it returns nil they are on disk. After an error other
 // than ErrConflict they may or may not be.
 func (l *Log) Append(ctx context.Context, actor fact.Actor, changes ...Change) ([]Commit, error) {
-	commits := make([]Commit, len(changes))
+	commits, guarded := make([]Commit, len(changes)), make([]guarded, len(changes))
 	for i, change := range changes {
 		// A wildcard guard lets conflicting writes through on a cluster.
 		if strings.ContainsAny(change.Subject, "*> \t\r\n") || len(change.Facts) == 0 {
@@ -49,10 +44,11 @@ func (l *Log) Append(ctx context.Context, actor fact.Actor, changes ...Change) (
 		if commits[i], err = l.encode(ctx, actor, change); err != nil {
 			return nil, err
 		}
+		guarded[i].Record, guarded[i].after = commits[i].Record, change.After.Seq
 	}
 	doubtful := false
 	for giveUp := time.Now().Add(patience); ; {
-		last, err := l.publish(ctx, changes, commits)
+		last, err := l.send(ctx, guarded)
 		if hasCode(err, codeWrongSequence) && doubtful {
 			// The conflict may be with an earlier attempt of this very call.
 			last, err = l.landed(ctx, changes[len(changes)-1], commits[len(commits)-1].ID)
@@ -70,43 +66,6 @@ func (l *Log) Append(ctx context.Context, actor fact.Actor, changes ...Change) (
 		}
 		doubtful = true
 	}
-}
-
-// publish sends the commits once, as an atomic batch if they are several, and
-// returns the sequence of the last.
-func (l *Log) publish(ctx context.Context, changes []Change, commits []Commit) (uint64, error) {
-	ctx, cancel := context.WithTimeout(ctx, attemptTimeout)
-	defer cancel()
-	var batch string
-	if len(commits) > 1 {
-		batch = rand.Text()
-	}
-	for i, c := range commits {
-		msg := &nats.Msg{Subject: c.Subject, Data: c.Body, Header: nats.Header{
-			KeyHeader:                           {c.KeyID},
-			SignatureHeader:                     {c.Signature},
-			jetstream.ExpectedLastSubjSeqHeader: {strconv.FormatUint(changes[i].After.Seq, 10)},
-		}}
-		if batch != "" {
-			msg.Header.Set("Nats-Batch-Id", batch)
-			msg.Header.Set("Nats-Batch-Sequence", strconv.Itoa(i+1))
-		}
-		if i < len(commits)-1 {
-			if err := l.js.Conn().PublishMsg(msg); err != nil {
-				return 0, err
-			}
-			continue
-		}
-		if batch != "" {
-			msg.Header.Set("Nats-Batch-Commit", "1")
-		}
-		ack, err := l.js.PublishMsg(ctx, msg, jetstream.WithRetryAttempts(0))
-		if err != nil {
-			return 0, err
-		}
-		return ack.Sequence, nil
-	}
-	return 0, errors.New("nothing to append")
 }
 
 // landed returns the sequence of the commit with this id if it is the one that

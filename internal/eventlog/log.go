@@ -18,22 +18,29 @@ import (
 type Log struct {
 	js      jetstream.JetStream
 	streams map[string]jetstream.Stream
-	blobs   *blob.Store
-	vault   *vault.Vault
-	types   map[string]factType
+	// lanes has the streams that one server syncs write by write. A cluster groups writes itself.
+	lanes map[string]*lane
+	blobs *blob.Store
+	vault *vault.Vault
+	types map[string]factType
 	// opens says whether reading fills the sealed fields of facts.
 	opens bool
 }
 
 // New opens the log. Without a vault it can only read, and only what is public.
 func New(ctx context.Context, js jetstream.JetStream, blobs *blob.Store, v *vault.Vault) (*Log, error) {
-	l := &Log{js: js, streams: map[string]jetstream.Stream{}, blobs: blobs, vault: v, types: factTypes(catalog.Facts()), opens: v != nil}
+	l := &Log{
+		js: js, streams: map[string]jetstream.Stream{}, lanes: map[string]*lane{},
+		blobs: blobs, vault: v, types: factTypes(catalog.Facts()), opens: v != nil,
+	}
 	for _, name := range streams.Truth() {
 		stream, err := js.Stream(ctx, name)
 		if err != nil {
 			return nil, fmt.Errorf("open stream %s: %w", name, err)
 		}
-		l.streams[name] = stream
+		if l.streams[name] = stream; stream.CachedInfo().Config.Replicas == 1 {
+			l.lanes[name] = &lane{publish: l.publish}
+		}
 	}
 	return l, nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/ramtrail/ramtrail/internal/chat"
+	"github.com/ramtrail/ramtrail/internal/credit"
 	"github.com/ramtrail/ramtrail/internal/fact"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/browser"
@@ -21,9 +22,9 @@ const (
 
 // conversation is where a run stands with its model.
 type conversation struct {
-	// Attempts counts model requests. LastAnswered is the last that was answered, and LastCost its price.
-	Attempts, LastAnswered int
-	LastCost               int64
+	// Attempts counts model requests.
+	Attempts   int
+	LastAnswer credit.Answer
 
 	asking                        bool
 	reserved                      int64
@@ -75,7 +76,8 @@ func (r *Run) applyConversation(e fact.Entry) {
 }
 
 func (r *Run) hear(f ModelAnswered) {
-	r.asking, r.failures, r.calls, r.LastAnswered, r.LastCost = false, 0, f.Calls, f.Attempt, f.Credits
+	r.asking, r.failures, r.calls = false, 0, f.Calls
+	r.LastAnswer = credit.Answer{Epoch: r.Epoch, Attempt: f.Attempt, Cost: f.Credits}
 	if f.Sealed != nil {
 		r.calls = f.Sealed.Calls
 	}
