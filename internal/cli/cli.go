@@ -25,11 +25,14 @@ type Env struct {
 	Stdout, Stderr io.Writer
 	// Serve runs the services until ctx ends, and calls ready once they serve.
 	Serve func(ctx context.Context, s settings.Settings, logger *slog.Logger, ready func(*node.Node)) error
+	// ProbeBrain says what keeps a model from driving a run.
+	ProbeBrain func(ctx context.Context, brain settings.Brain) error
 }
 
 // commands is the command tree. A command is a struct of flags with a method
 // Run, which may ask for a context.Context and an Env, and a method Help for its examples.
 type commands struct {
+	Demo demoCommand `cmd:"" group:"Use" help:"Order tea in a bundled shop, with the real services."`
 	Run  runCommand  `cmd:"" group:"Use" help:"Start a run and follow it."`
 	Runs runsCommand `cmd:"" group:"Use" help:"List, inspect, cancel and continue runs."`
 	MCP  mcpCommand  `cmd:"" group:"Use" name:"mcp" help:"Serve MCP on standard input and output."`

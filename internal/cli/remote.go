@@ -57,12 +57,12 @@ func readClientFile(folder string) (file api.ClientConfig, err error) {
 }
 
 // runner calls the gateway as the account.
-func (r remote) runner() (*client.Client, error) {
+func (r remote) runner(options ...client.Option) (*client.Client, error) {
 	config, err := r.config()
 	if err != nil {
 		return nil, err
 	}
-	return client.New(config.URL, cmp.Or(r.APIKey, config.Keys.Runner))
+	return client.New(config.URL, cmp.Or(r.APIKey, config.Keys.Runner), options...)
 }
 
 // admin calls the gateway as its operator. The owner's runner key, which "ramtrail env" exports, stands for the admin key beside it.

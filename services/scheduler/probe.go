@@ -1,0 +1,34 @@
+package scheduler
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/ramtrail/ramtrail/internal/chat"
+	"github.com/ramtrail/ramtrail/internal/settings"
+	"github.com/ramtrail/ramtrail/services/scheduler/internal/llm"
+)
+
+// ProbeBrain makes one short call as a run would, and says what keeps the model from driving one.
+func ProbeBrain(ctx context.Context, brain settings.Brain) error {
+	reply, err := llm.New(brain).Ask(ctx, chat.Request{
+		Model: brain.Model, MaxOutput: brain.MaxOutput, System: "You answer only by calling tools.",
+		Messages: []chat.Message{{Role: chat.User, Text: "Call finish now, with the summary \"ready\"."}},
+		Tools: []chat.Tool{{Name: "finish", Description: "Ends the task.", Parameters: json.RawMessage(
+			`{"type":"object","properties":{"summary":{"type":"string"}},"required":["summary"]}`)}},
+	}, nil)
+	failure, _ := errors.AsType[*chat.Failure](err)
+	switch {
+	case failure != nil && failure.Kind == chat.Quota:
+		return fmt.Errorf("%w; top up the provider's account", err)
+	case failure != nil && failure.Kind == chat.Rejected:
+		return err
+	case err != nil:
+		return fmt.Errorf("%s does not answer: %w; start its server, or correct RAM_BRAIN_URL", brain.Model, err)
+	case len(reply.Calls) == 0:
+		return fmt.Errorf("%s answers but called no tool; set RAM_BRAIN_MODEL to a model that can, and turn tool calling on in its server", brain.Model)
+	}
+	return nil
+}
