@@ -242,7 +242,7 @@ func (j *job) sendEntry(ctx context.Context, f field, p plan) error {
 	case "type":
 		return j.input(ctx, func() error { return keyboard.Type(text) })
 	case "click":
-		return j.clickPoint(ctx, p.point)
+		return j.clickControl(ctx, f.handle, p.point)
 	}
 	for _, key := range p.Keys {
 		if err := j.input(ctx, func() error { return keyboard.Press(key) }); err != nil {

@@ -116,6 +116,7 @@ func TestFieldsWithAMindOfTheirOwn(t *testing.T) {
 		want  string
 	}{
 		"mask": {`<input aria-label=A oninput="this.value = this.value.replace(/(\d{3})(\d{4})/, '$1-$2'); hit(this.value)">`, []any{"A", "5550100"}, "555-0100"},
+		"dial": {`<input aria-label=A oninput="hit(this.value = '+1 ' + this.value)">`, []any{"A", "5550100"}, "+1 5550100"},
 		"keys": {`<input aria-label=A onkeyup="out.textContent = 'typed ' + this.value">`, []any{"A", "pão"}, "typed pão"},
 		"editor": {`<div contenteditable aria-label=A oninput="out.textContent = 'has ' + this.innerText + '.'"><p>old</p><p>words</p></div>`,
 			[]any{"A", "new"}, "has new."},
@@ -142,6 +143,13 @@ func TestFieldsWithAMindOfTheirOwn(t *testing.T) {
 			t.Errorf("%s: %.700s", name, got.json())
 		}
 	}
+}
+
+func TestTheBrowsersObjectionToAFormIsInTheText(t *testing.T) {
+	v := open(t, `<form action=/echo><input aria-label=Town required><button>Go</button></form>`)
+	v.snapshot("").hides("Town: ")
+	v.click("Go").shows("Town: Please fill")
+	v.fill("Town", "Oslo").hides("Town: ")
 }
 
 func TestKeysDoNotFollowAStolenFocus(t *testing.T) {

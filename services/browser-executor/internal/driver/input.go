@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"unicode/utf8"
 
@@ -107,11 +108,28 @@ func (j *job) input(ctx context.Context, send func() error) error {
 	return unlessLeft(err)
 }
 
-func (j *job) clickPoint(ctx context.Context, p point) error {
-	button := func(event string) params { return params{"type": event, "button": "left", "clickCount": 1} }
-	press := button("mousePressed")
-	press["force"] = 0.5 // What a mouse without a pressure sensor reports.
-	return j.mouse(ctx, p, params{"type": "mouseMoved"}, press, button("mouseReleased"))
+func leftButton(event string) params {
+	const plainMouse = 0.5 // What a mouse without a pressure sensor reports.
+	if event == "mousePressed" {
+		return params{"type": event, "button": "left", "clickCount": 1, "force": plainMouse}
+	}
+	return params{"type": event, "button": "left", "clickCount": 1}
+}
+
+// clickControl lets go of the button wherever the control is by then. A press
+// takes the focus from a field, whose error message often pushes the control away.
+func (j *job) clickControl(ctx context.Context, h handle, at point) error {
+	if err := j.mouse(ctx, at, params{"type": "mouseMoved"}, leftButton("mousePressed")); err != nil {
+		return err
+	}
+	var moved *point
+	verdict := h.world().call(ctx, "pressed", nil, &moved)
+	if moved != nil {
+		if now, err := j.surface(ctx, h, *moved); err == nil {
+			at = now
+		}
+	}
+	return cmp.Or(j.mouse(ctx, at, leftButton("mouseReleased")), about(h.name, unlessLeft(verdict)))
 }
 
 // mouse sends events without waiting in between: Chromium would hold a lone move back until the next paint.
@@ -155,7 +173,7 @@ func (j *job) click(ctx context.Context) error {
 	if at.Scrolled {
 		j.frames = paintsToReact
 	}
-	return j.clickPoint(ctx, at.point)
+	return j.clickControl(ctx, h, at.point)
 }
 
 // permitPoint is permit for whatever is at a point.
@@ -175,7 +193,7 @@ func (j *job) clickCoordinates(ctx context.Context) error {
 	if err := j.permitPoint(ctx, at); err != nil {
 		return err
 	}
-	return j.clickPoint(ctx, at)
+	return j.mouse(ctx, at, params{"type": "mouseMoved"}, leftButton("mousePressed"), leftButton("mouseReleased"))
 }
 
 func (j *job) hover(ctx context.Context) error {

@@ -79,6 +79,9 @@ func (s *secrets) spell() {
 		forms = append(forms, value, strings.Join(strings.Fields(value), " "))
 		if len(value) >= distinctSecret {
 			forms = append(forms, strings.ToUpper(value), strings.ToLower(value), base64.RawStdEncoding.EncodeToString([]byte(value)))
+			for _, between := range []string{" ", "\n"} { // A page may give each character a box.
+				forms = append(forms, strings.Join(strings.Split(value, ""), between))
+			}
 		}
 	}
 	forms = slices.DeleteFunc(forms, func(form string) bool { return strings.TrimSpace(form) == "" })

@@ -39,6 +39,12 @@ func TestASecretIsMaskedHoweverItIsEscaped(t *testing.T) {
 	})
 }
 
+func TestASecretIsMaskedWhenEachCharacterHasABox(t *testing.T) {
+	if got := knowing("lantern-9").Mask("is l a n t e r n - 9."); got != "is "+browser.Mask+"." {
+		t.Error(got)
+	}
+}
+
 func TestMaskingSparesTheRest(t *testing.T) {
 	s := knowing("ab", "123456")
 	if got := s.Mask("a table, ab"); got != "a table, "+browser.Mask {

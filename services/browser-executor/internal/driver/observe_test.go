@@ -29,6 +29,9 @@ func TestControlsAreWhatAPersonCouldOperate(t *testing.T) {
 		"an application root that hears every click": {`<div id=root><h1>Orders</h1><p>Nothing is due.</p><button>Refresh</button></div>
 			<script>for (const type of ["click", "mousedown", "keydown", "input", "scroll", "focusin"]) root.addEventListener(type, () => {})</script>`,
 			[]string{"Refresh"}},
+		"told by markup alone": {`<div tabindex=0>Focusable</div><b data-action=x>Marked</b><div>Menu<ul hidden><li><a href=/x>A</a></ul></div>
+			<style>i::before{content:"Drawn"}</style><button><i></i></button><p>Outside <span id=h></span>
+			<script>h.attachShadow({mode: "open"}).innerHTML = "<input>"</script>`, []string{"Focusable", "Marked", "Menu", "Drawn", "Outside"}},
 		"a styled checkbox": {`<label><input type=checkbox style="display:none"><span>Gift wrap</span></label>`, []string{"Gift wrap"}},
 		"closed shadow roots": {`<div id=a></div><x-b><template shadowrootmode=closed><button>Declared</button></template></x-b>
 			<div><template shadowrootmode=closed><button>In a div</button></template></div>

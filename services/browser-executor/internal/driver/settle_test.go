@@ -41,6 +41,8 @@ func TestTheAnswerHoldsWhatTheClickBroughtAbout(t *testing.T) {
 		"chain":       `fetch("/after/50").then((r) => r.text()).then(() => fetch("/after/60")).then(() => fetch("/after/70")).then(done)`,
 		"xhr":         `const x = new XMLHttpRequest; x.open("POST", "/after/200"); x.onload = done; x.send("a")`,
 		"debounce":    `setTimeout(() => fetch("/after/50").then(() => setTimeout(done, 100)), 300)`,
+		"slowtimer":   `setTimeout(done, 1300)`,
+		"interval":    `let n = 0; const i = setInterval(() => ++n == 3 && done(clearInterval(i)), 50)`,
 		"paints":      `requestAnimationFrame(() => requestAnimationFrame(done))`,
 		"task":        `const c = new MessageChannel; c.port1.onmessage = done; c.port2.postMessage(0)`,
 		"module":      `import("/module.js")`,
@@ -65,6 +67,10 @@ func TestTheAnswerHoldsWhatTheClickBroughtAbout(t *testing.T) {
 			t.Errorf("%s: %.500s", name, got.json())
 		}
 	}
+}
+
+func TestAMessageIsReadBeforeItsTimerTakesItAway(t *testing.T) {
+	open(t, tally+`<button onclick="hit('saved'); setTimeout(() => out.remove(), 2000)">Go</button>`).click("Go").shows("saved")
 }
 
 // A page that never goes quiet must be answered for, however long the machine takes.

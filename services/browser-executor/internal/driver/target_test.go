@@ -66,6 +66,13 @@ func TestACoverThatComesWithThePointerGetsNoClick(t *testing.T) {
 	v.click("Go").rejected(fault.TargetBlocked, `"Offer"`).hides("hits: ")
 }
 
+func TestAClickThatARedrawSwallowsIsNoSuccess(t *testing.T) {
+	v := open(t, tally+`<div onmousedown="this.innerHTML += ''"><button onclick="hit(1)">Go</button></div>
+		<ul onmousedown="hit(2); this.remove()"><li role=option>Pick</ul>`)
+	v.click("Go").fails(fault.ActionFailed, "got no click").hides("hits: 1")
+	v.click("Pick").shows("hits: 2")
+}
+
 func TestHardToReachControlsGetOneTrustedClick(t *testing.T) {
 	const button = `<button onclick="top.postMessage(event.isTrusted, '*')">Go</button>`
 	const tall = `<div style="height:2500px"></div>`
@@ -82,6 +89,8 @@ func TestHardToReachControlsGetOneTrustedClick(t *testing.T) {
 		"wrapped":  `<p style="width:8em;font:16px monospace">aaaaaaaaaa <a href=# onclick="postMessage(event.isTrusted)" aria-label=Go>b<br>c</a> dddddddddd</p>`,
 		"sliding":  `<style>@keyframes in{from{margin-left:900px}}button{animation:in .3s}</style>` + button,
 		"busy":     `<div onmousedown="for (const end = Date.now() + 400; Date.now() < end;);">` + button + `</div>`,
+		"pushed":   `<input autofocus onblur="this.style.height = '90px'" style="display:block">` + button,
+		"object":   `<object data="OTHER/button"></object>`,
 		"remote":   tall + `<iframe src="OTHER/low"></iframe>`,
 		"nested":   `<iframe src="OTHER/nest" width=500 height=300></iframe>`,
 		"scaled":   `<iframe src="OTHER/button" style="transform:scale(.5);margin:90px;padding:20px"></iframe>`,

@@ -15,6 +15,8 @@ const asked = new WeakSet();
 /** @type {Element[]} Elements that only the DevTools protocol can explain. */
 export const questions = [];
 const MOST_QUESTIONS = 200;
+export const FRAMES = "iframe, frame, object, embed";
+const FRAME_TAGS = new Set(FRAMES.split(", "));
 
 /** An action's refusal, which reaches the caller with its code. */
 export class Refusal extends Error {
@@ -25,7 +27,7 @@ export class Refusal extends Error {
   }
 }
 
-/** @param {"alive" | "nodes" | "arm" | "busy" | "rest"} question */
+/** @param {"alive" | "nodes" | "arm" | "busy" | "slow" | "rest"} question */
 export function askHooks(question) {
   return !performance.dispatchEvent(new CustomEvent(channel, { detail: question, cancelable: true }));
 }
@@ -65,7 +67,7 @@ export function askAbout(el) {
 
 /** @param {Element} el */
 export function isFrame(el) {
-  return el.localName === "iframe" || el.localName === "frame";
+  return FRAME_TAGS.has(el.localName);
 }
 
 /** @param {Element} el Gives the id of an iframe's frame, or "" until the Go side has answered. */

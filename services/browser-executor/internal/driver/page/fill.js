@@ -139,6 +139,7 @@ function planStepped(el, text, filling) {
 /** @param {string} got @param {string} text A page may dress a value, as a mask does a phone number. */
 function sameWords(got, text) {
   if (tidy(got) === tidy(text)) return true;
+  if (/^\+\d{1,3} /.test(got) && !text.startsWith("+") && sameWords(got.replace(/^\S+ /, ""), text)) return true;
   /** @param {string} each */
   const bare = (each) => each.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
   /** @param {string} each */

@@ -1,7 +1,8 @@
 // The last check, made as the input arrives and before the page hears of it.
 // Between the target's check and the input, the page may move or cover it.
+import { Refusal } from "./bridge.js";
 import { describeCover } from "./names.js";
-import { reaches } from "./reach.js";
+import { probe, reaches } from "./reach.js";
 import { reportFocused } from "./secrets.js";
 import { elementAt, encloses, focusedElement, rootOf } from "./tree.js";
 
@@ -9,7 +10,7 @@ const POINTER_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "cli
 const KEY_EVENTS = ["keydown", "keypress", "beforeinput", "keyup"];
 const MUTABLE_EVENTS = ["focus", "focusin", "blur", "focusout", "input", "change"];
 
-/** @type {{el: Element, events: string[], arrived: boolean, missed: string} | undefined} */
+/** @type {{el: Element, events: string[], arrived?: Event, missed: string} | undefined} */
 let expected;
 /** @type {((event: Event) => boolean) | undefined} Chooses events that the page must not hear. */
 let muted;
@@ -37,7 +38,7 @@ function screen(event) {
   if (muted?.(event)) return event.stopImmediatePropagation();
   if (!expected?.events.includes(event.type)) return;
   if (!expected.arrived) expected.missed = intruder(expected.el, event);
-  expected.arrived = true;
+  expected.arrived ??= event;
   if (!expected.missed) return;
   event.preventDefault();
   event.stopImmediatePropagation();
@@ -51,7 +52,19 @@ export function standGuard() {
 export function expectInput(el, by) {
   // A change event stays inside its shadow root.
   if (rootOf(el) instanceof ShadowRoot) rootOf(el).addEventListener("change", screen, true);
-  expected = { el, events: by === "pointer" ? POINTER_EVENTS : KEY_EVENTS, arrived: false, missed: "" };
+  expected = { el, events: by === "pointer" ? POINTER_EVENTS : KEY_EVENTS, missed: "" };
+}
+
+/** Gives the point to which the press has pushed its control, if it has. */
+export function pressed() {
+  if (!(expected?.arrived instanceof MouseEvent) || expected.missed) return undefined;
+  const { el, arrived: { clientX: x, clientY: y } } = expected;
+  const hit = elementAt({ x, y });
+  if (el.isConnected) return reaches(el, hit) || encloses(el, hit) ? undefined : probe(el).point;
+  if (el.matches("a, button, input, [onclick]") && hit?.closest(el.localName)?.isEqualNode(el)) {
+    throw new Refusal("action_failed", "was pressed, but the page drew it anew before the release, so it got no click");
+  }
+  return undefined;
 }
 
 /** @param {((event: Event) => boolean) | undefined} choose */

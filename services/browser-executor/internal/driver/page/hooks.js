@@ -3,6 +3,8 @@
 // costs a missed control or an early answer, never a check.
 
 const LONGEST_TIMER = 1000;
+// A longer timer mostly takes a message away again. It counts only while nothing else has happened.
+const LONGEST_SLOW_TIMER = 2200;
 const REPLY_PATIENCE = 1000;
 // A callback that keeps scheduling itself is a loop, not a reaction.
 const TIMER_REPEATS = 4;
@@ -22,6 +24,8 @@ const now = performance.now.bind(performance);
 const news = { click: new Set(), key: new Set(), delegate: new Set(), root: new Set() };
 /** @type {Map<unknown, number>} What the action set off, and when to stop waiting for it. */
 const pending = new Map();
+/** @type {Set<unknown>} The slow timers and the intervals that a click set. */
+const slow = new Set();
 /** @type {Map<string, number>} */
 const repeats = new Map();
 /** @type {Set<string>} Callbacks scheduled since the last answer. */
@@ -83,6 +87,10 @@ function isReaction(key, most) {
   return !routine.has(key) || (window.event instanceof UIEvent && window.event.isTrusted);
 }
 
+function inClick() {
+  return window.event?.type === "click" || window.event?.type === "submit";
+}
+
 /** @param {Function} callback @param {boolean} background @param {unknown} self @param {unknown[]} args */
 function run(callback, background, self, args) {
   inBackground = background;
@@ -93,8 +101,8 @@ function run(callback, background, self, args) {
   }
 }
 
-/** @param {string} schedule @param {string} cancel @param {number} most */
-function watchScheduler(schedule, cancel, most) {
+/** @param {string} schedule @param {string[]} cancels @param {number} most */
+function watchScheduler(schedule, cancels, most) {
   wrap(window, schedule, (original, self, args) => {
     const callback = args[0];
     const delay = Number(args[1]) || 0;
@@ -102,14 +110,17 @@ function watchScheduler(schedule, cancel, most) {
     const key = delay + source.call(callback).slice(0, 120);
     const since = delay <= LONGEST_TIMER && isReaction(key, most) ? action : -1;
     args[0] = /** @this {unknown} @param {unknown[]} given */ function (...given) {
+      slow.delete(schedule + id);
       if (pending.delete(schedule + id)) repeats.set(key, (repeats.get(key) ?? 0) + 1);
       return run(callback, since !== action, this, given);
     };
     const id = Reflect.apply(original, self, args);
     if (since === action) pending.set(schedule + id, now() + delay + REPLY_PATIENCE);
+    else if (delay <= LONGEST_SLOW_TIMER && inClick()) slow.add(schedule + id);
     return id;
   });
-  wrap(window, cancel, (original, self, args) => {
+  for (const cancel of cancels) wrap(window, cancel, (original, self, args) => {
+    slow.delete(schedule + args[0]);
     pending.delete(schedule + args[0]);
     return Reflect.apply(original, self, args);
   });
@@ -123,7 +134,9 @@ function watchIntervals() {
         return run(callback, true, this, given);
       };
     }
-    return Reflect.apply(original, self, args);
+    const id = Reflect.apply(original, self, args);
+    if (Number(args[1]) <= LONGEST_SLOW_TIMER && inClick()) slow.add("setTimeout" + id);
+    return id;
   });
 }
 
@@ -177,18 +190,20 @@ const answers = {
     routine = idle;
     idle = new Set();
     pending.clear();
+    slow.clear();
     repeats.clear();
   },
   busy() {
     for (const [what, until] of pending) if (until < now()) pending.delete(what);
     return pending.size > 0;
   },
+  slow: () => slow.size > 0,
   rest: () => idle.clear(),
 };
 
 watchNodes();
-watchScheduler("setTimeout", "clearTimeout", TIMER_REPEATS);
-watchScheduler("requestAnimationFrame", "cancelAnimationFrame", FRAME_REPEATS);
+watchScheduler("setTimeout", ["clearTimeout", "clearInterval"], TIMER_REPEATS);
+watchScheduler("requestAnimationFrame", ["cancelAnimationFrame"], FRAME_REPEATS);
 watchIntervals();
 watchReplies();
 // Unlike the window, performance keeps its listeners through document.open.

@@ -109,7 +109,7 @@ function wordsBeside(el) {
   const side = el.matches("[type=checkbox], [type=radio]") ? "nextSibling" : "previousSibling";
   /** @type {Node | null} */
   let from = el;
-  for (let depth = 0; from && depth < 3; depth++, from = from.parentNode) {
+  for (let depth = 0; from && depth < 3; depth++, from = from.parentNode instanceof ShadowRoot ? from.parentNode.host : from.parentNode) {
     for (let node = from[side]; node; node = node[side]) {
       if (node instanceof Element && (node.matches(FIELDS) || node.querySelector(FIELDS))) return "";
       if (node instanceof Element && !node.checkVisibility()) continue;
@@ -120,6 +120,12 @@ function wordsBeside(el) {
   return "";
 }
 
+/** @param {Element} el Reads the words that a style sheet puts into a control. */
+function drawnWords(el) {
+  const contents = [el, el.firstElementChild ?? el].flatMap((each) => ["::before", "::after"].map((part) => getComputedStyle(each, part).content));
+  return contents.find((content) => /^"[^"]*[\p{L}×✕][^"]*"$/u.test(content))?.slice(1, -1);
+}
+
 /** @param {Element} el Gives the best that a control can be called, also when it has no name. */
 export function captionOf(el) {
   const name = nameOf(el);
@@ -128,7 +134,7 @@ export function captionOf(el) {
   const inner = el.querySelector("[title], title");
   const guess = el.matches(FIELDS) || isEditor(el)
     ? (root instanceof ShadowRoot && (root.host.ariaLabel ?? root.host.getAttribute("label"))) || wordsBeside(el)
-    : textOf(el) || inner?.getAttribute("title") || inner?.textContent || el.textContent;
+    : textOf(el) || inner?.getAttribute("title") || inner?.textContent || tidy(el.textContent) || drawnWords(el);
   return tidy(guess || el.getAttribute("name") || el.getAttribute("id") || el.getAttribute("href") ||
     el.getAttribute("class")).slice(0, LONGEST_NAME);
 }

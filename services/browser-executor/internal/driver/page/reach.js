@@ -1,5 +1,5 @@
 // Whether a person could operate a control, and at which point.
-import { frameId, isFrame, Refusal } from "./bridge.js";
+import { frameId, FRAMES, isFrame, Refusal } from "./bridge.js";
 import { declaredKind, isDisabled, isOperable } from "./controls.js";
 import { describeCover, labelsOf } from "./names.js";
 import { climb, contentBox, elementAt, elementsIn, encloses, inViewport, isShown, queryDeep } from "./tree.js";
@@ -36,7 +36,7 @@ function boxesOf(el) {
 }
 
 /** @param {Element} el @returns {{point?: Point, cover?: Element}} */
-function probe(el) {
+export function probe(el) {
   let cover;
   let nested;
   for (const box of [el, ...labelsOf(el)].flatMap(boxesOf).filter(inViewport)) {
@@ -81,7 +81,7 @@ export function pointOn(el) {
 
 /** @param {string} id @param {Point} inner Carries a point out of a frame, and checks that nothing covers it there. */
 export function pointThrough(id, inner) {
-  const frame = queryDeep("iframe, frame").find((el) => frameId(el) === id);
+  const frame = queryDeep(FRAMES).find((el) => frameId(el) === id);
   if (!frame) throw new Refusal("stale_reference", "was in a frame that is no longer on the page");
   let hit = null;
   for (const block of [undefined, ...ALIGNMENTS]) {

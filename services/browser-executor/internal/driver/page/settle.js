@@ -19,6 +19,11 @@ export let downloads = 0;
 let earlier = new WeakSet();
 /** @type {number | undefined} */
 let parsedAt;
+let changed = false;
+const changes = new MutationObserver(() => {
+  changed = true;
+  changes.disconnect();
+});
 
 export function watchPage() {
   addEventListener("scroll", () => (scrolled = true), { capture: true, passive: true });
@@ -32,7 +37,8 @@ export function arm(action) {
   if (armedFor === action) return false;
   armedFor = action;
   downloads = 0;
-  scrolled = false;
+  scrolled = changed = false;
+  changes.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
   parsedAt = -Infinity;
   earlier = new WeakSet(document.getAnimations());
   askHooks("arm");
@@ -93,7 +99,7 @@ export async function settle(patience, frames) {
       scrolled = false;
       quiet = 0;
       await paint(2);
-    } else if (isLoading() || askHooks("busy") || isAnimating()) {
+    } else if (isLoading() || askHooks("busy") || (!changed && askHooks("slow")) || isAnimating()) {
       quiet = 0;
       await pause(POLL);
     } else if (++quiet < 2) {

@@ -1,4 +1,5 @@
 // The cheap way through the parts of a large page whose text is not wanted.
+import { FRAMES } from "./bridge.js";
 import { CONTROLS, declaredKind } from "./controls.js";
 import { DIALOGS } from "./names.js";
 import { inViewport, parentOf, scopesIn } from "./tree.js";
@@ -19,7 +20,7 @@ export function unskimmable() {
   /** @type {Set<Element>} */
   const holders = new Set([document.documentElement, document.body]);
   const hosts = scopesIn(document).flatMap((scope) => (scope instanceof ShadowRoot ? scope.host : []));
-  for (const start of [...hosts, ...document.querySelectorAll("iframe, frame, " + DIALOGS)]) {
+  for (const start of [...hosts, ...document.querySelectorAll(`${FRAMES}, ${DIALOGS}`)]) {
     for (let el = /** @type {Element | null} */ (start); el && !holders.has(el); el = parentOf(el)) holders.add(el);
   }
   return holders;

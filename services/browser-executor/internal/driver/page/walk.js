@@ -1,7 +1,7 @@
 // One pass over a document for its text, its controls and its frames.
 import { askAbout, delegates, isFrame, shadowOf } from "./bridge.js";
 import { declaredKind, hasClickListener, isOperable } from "./controls.js";
-import { DIALOGS } from "./names.js";
+import { captionOf, DIALOGS } from "./names.js";
 import { controlsIn, IN_VIEW, LONG_LIST, standing, stride, unskimmable } from "./skim.js";
 import { childrenOf, elementsIn, inViewport, isShown } from "./tree.js";
 
@@ -32,6 +32,10 @@ const MOST_IN_A_CARD = 3;
 const SKIPPED = new Set(["head", "script", "style", "noscript", "template", "datalist"]);
 const OPAQUE = new Set(["select", "textarea", "input", "video", "audio", "canvas", "img"]);
 const HOSTS = new Set(["div", "span", "section", "article", "aside", "main", "nav", "header", "footer", "p", "body"]);
+// A listener on the document serves these, so only their markup tells of it.
+const HINTS = "[tabindex='0'], [data-action], [data-toggle], [data-bs-toggle], [jsaction]";
+const LONGEST_HINTED = 60;
+const MENUS = "ul, nav, [role=menu], [class*=menu], [class*=dropdown]";
 const OUTLINE = "h1, h2, h3, h4, h5, h6, nav, main, img[alt]:not([alt='']), [role=heading], [role=alert], [role=status], " + DIALOGS;
 
 /** @param {Element} el @param {CSSStyleDeclaration} style */
@@ -52,6 +56,18 @@ function isList(el) {
   if (el.childElementCount < 3) return false;
   const [first, ...rest] = elementsIn(el);
   return rest.every((item) => item.localName === first.localName && item.classList[0] === first.classList[0]);
+}
+
+/** @param {Element} el Gives the browser's reason for not sending a field's form, which it shows outside the page. */
+function objection(el) {
+  const { form, validationMessage } = /** @type {HTMLInputElement} */ (el);
+  return validationMessage && el.matches(":user-invalid") && form && !form.hasAttribute("novalidate") ? `\n${captionOf(el)}: ${validationMessage}\n` : "";
+}
+
+/** @param {Element} el Says whether it hides a menu, which the pointer may bring out. */
+function hidesMenu(el) {
+  const last = el.lastElementChild;
+  return last !== null && last.matches(MENUS) && !last.checkVisibility({ visibilityProperty: true }) && last.querySelector("a, button") !== null;
 }
 
 /** Gathers text up to a limit. Gaps that follow each other count as one. */
@@ -173,7 +189,7 @@ export class Walk {
     if (this.outline && !this.all.full && el.matches(OUTLINE)) this.add(el, "outline", where, place);
     const unseen = place.faded && style.pointerEvents === "none";
     if (kind && !unseen && isOperable(el)) this.add(el, "control", where, place);
-    if (OPAQUE.has(el.localName) && kind) return this.write(" ", where === IN_VIEW);
+    if (OPAQUE.has(el.localName) && kind) return this.write(objection(el) || " ", where === IN_VIEW);
 
     const gap = el.localName === "br" ? "\n" : display === "inline" || display === "contents" ? "" :
       display === "table-cell" || display.startsWith("inline") ? " " : "\n";
@@ -205,10 +221,11 @@ export class Walk {
     const { controls, prose } = this;
     const at = this.found.length;
     this.visitChildren(el, style, inView, place);
-    if (inert || place.delegated || !(listens || hand || outer.delegated) || !isShown(el)) return;
     const worded = this.prose > prose;
     const small = box.height <= 200;
     const holdsControls = this.controls > controls;
+    const hinted = worded && !holdsControls && this.prose - prose < LONGEST_HINTED && (el.matches(HINTS) || hidesMenu(el));
+    if (inert || place.delegated || !(listens || hand || hinted || outer.delegated) || !isShown(el)) return;
     if (holdsControls ? !(worded && (hand || (listens && small && this.controls - controls <= MOST_IN_A_CARD))) : !(hand || small || this.prose - prose < 200)) return;
     if (!hand && !worded && box.width * box.height > innerWidth * innerHeight * 0.8) return;
     this.add(el, "control", standing(box), place);

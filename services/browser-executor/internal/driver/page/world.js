@@ -3,7 +3,7 @@
 import { adoptRoot, catchUp, learn, questions, Refusal } from "./bridge.js";
 import { isChecked, isDisabled, isOperable, kindOf, valueOf } from "./controls.js";
 import { beginFill, complaints, endFill, fieldFor, forgetFillings, insertHere, takeFocus } from "./fill.js";
-import { expectInput, standDown, standGuard } from "./guard.js";
+import { expectInput, pressed, standDown, standGuard } from "./guard.js";
 import { intentOf, totals } from "./intent.js";
 import { targetOf } from "./lasting.js";
 import { locate, matchesOf } from "./locate.js";
@@ -46,6 +46,7 @@ const calls = {
   learn,
   begin,
   insertHere,
+  pressed,
   textOnScreen,
   totals,
 
