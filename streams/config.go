@@ -14,6 +14,9 @@ const (
 	Presence = "PRESENCE"
 )
 
+// Restoring is a stream that exists only until a restore is complete. Nothing serves while it does.
+const Restoring = "RESTORING"
+
 // PresenceTTL is how long a process counts as alive after its last sign of life.
 const PresenceTTL = 10 * time.Second
 

@@ -96,6 +96,9 @@ func (n Name) Stream() string {
 	return Accounts
 }
 
+// OfRun reports whether a subject is about a run. One of ACTIONS that is not is the browser API's.
+func OfRun(subject string) bool { return strings.HasPrefix(Parse(subject).ID, "run_") }
+
 var token = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
 
 // Token reports whether s can stand in a subject as one literal token. Check

@@ -27,7 +27,10 @@ const (
 )
 
 // Name is a blob, or a profile, with its account.
-type Name struct{ Account, ID string }
+type Name struct {
+	Account string `json:"account_id"`
+	ID      string `json:"id"`
+}
 
 func parseKey(key string) Name {
 	account, id, _ := strings.Cut(key, "/")

@@ -17,6 +17,9 @@ import (
 // ensureTimeout outlasts the first election of a cluster that is just starting.
 const ensureTimeout = time.Minute
 
+// ErrRestoring keeps half a restore from serving: its open runs would act again.
+var ErrRestoring = errors.New(`a restore has not finished here; wait for it, or run "ramtrail restore" again`)
+
 // Connect connects to the NATS at url, or to the embedded server if there is one.
 func Connect(url string, s settings.Storage, embedded *Embedded, logger *slog.Logger) (*nats.Conn, error) {
 	options := []nats.Option{
@@ -69,7 +72,7 @@ func Ensure(ctx context.Context, js jetstream.JetStream, replicas int) error {
 		attempt, cancel := context.WithTimeout(ctx, 10*time.Second)
 		err := ensure(attempt, js, replicas)
 		cancel()
-		if err == nil || errors.Is(err, jetstream.ErrJetStreamNotEnabled) || time.Now().After(giveUp) {
+		if err == nil || errors.Is(err, jetstream.ErrJetStreamNotEnabled) || errors.Is(err, ErrRestoring) || time.Now().After(giveUp) {
 			return err
 		}
 		select {
@@ -81,6 +84,11 @@ func Ensure(ctx context.Context, js jetstream.JetStream, replicas int) error {
 }
 
 func ensure(ctx context.Context, js jetstream.JetStream, replicas int) error {
+	if _, err := js.Stream(ctx, streams.Restoring); err == nil {
+		return ErrRestoring
+	} else if !errors.Is(err, jetstream.ErrStreamNotFound) {
+		return fmt.Errorf("reach JetStream: %w", err)
+	}
 	for _, config := range streams.Configs(replicas) {
 		_, err := js.Stream(ctx, config.Name)
 		if errors.Is(err, jetstream.ErrStreamNotFound) {

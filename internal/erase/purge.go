@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -54,7 +53,7 @@ func (e Eraser) inspect(ctx context.Context, subject string, artifacts bool) (re
 		if left.first.IsZero() {
 			left.first = c.At
 		}
-		left.Sequences, left.last = append(left.Sequences, r.Seq), c.At
+		left.Sequences, left.Prints, left.last = append(left.Sequences, r.Seq), append(left.Prints, installation.Print(r.Hash())), c.At
 	}
 	slices.Sort(left.Blobs)
 	left.Blobs = slices.Compact(left.Blobs)
@@ -116,7 +115,7 @@ func (e Eraser) addStrays(ctx context.Context, all []remains) error {
 func (e Eraser) Ledgers(ctx context.Context, newest []eventlog.Record) error {
 	var all []remains
 	for _, r := range newest {
-		left, err := e.inspect(ctx, r.Subject, !OfRun(r.Subject))
+		left, err := e.inspect(ctx, r.Subject, !streams.OfRun(r.Subject))
 		if err != nil {
 			return err
 		}
@@ -129,9 +128,6 @@ func (e Eraser) Ledgers(ctx context.Context, newest []eventlog.Record) error {
 	}
 	return e.remove(ctx, installation.ActionRetention, all, true)
 }
-
-// OfRun reports whether a subject of ACTIONS is a run's, and not the browser API's.
-func OfRun(ledger string) bool { return strings.HasPrefix(streams.Parse(ledger).ID, "run_") }
 
 // remove journals what goes, then removes it. With spare, a subject that has moved on meanwhile stays whole.
 func (e Eraser) remove(ctx context.Context, reason string, all []remains, spare bool) error {

@@ -49,8 +49,13 @@ type Purged struct {
 type Removal struct {
 	Subject   string   `json:"subject"`
 	Sequences []uint64 `json:"sequences,omitempty"`
-	Blobs     []string `json:"blobs,omitempty"`
+	// Prints has the Print of each commit, so that a checkpoint from before the removal still holds.
+	Prints []string `json:"prints,omitempty"`
+	Blobs  []string `json:"blobs,omitempty"`
 }
+
+// Print is what outlasts a commit that is removed: the first half of its hash.
+func Print(hash string) string { return hash[:len(hash)/2] }
 
 // ErasureEnded says that nothing is left to do about these runs.
 type ErasureEnded struct {

@@ -146,7 +146,7 @@ func (s *sweeper) sweepRuns(ctx context.Context, now time.Time) error {
 				return err
 			}
 			for _, name := range names {
-				s.node.Logger.Info("erased a run past its retention", "run", name.Run, "account", name.Account)
+				s.node.Logger.Info("erased a run past its retention", "run_id", name.Run, "account_id", name.Account)
 			}
 			return nil
 		},
@@ -159,7 +159,7 @@ func (s *sweeper) sweepLedgers(ctx context.Context, now time.Time) error {
 		stream: streams.Actions, keep: s.node.Settings.Upkeep.ActionRetention, remove: s.eraser.Ledgers,
 		judge: func(ctx context.Context, c eventlog.Commit) (verdict, error) {
 			closed := now.Sub(c.At) >= requestMemory
-			if erase.OfRun(c.Subject) {
+			if streams.OfRun(c.Subject) {
 				name := runOf(c.Subject)
 				r, err := eventlog.Load(ctx, s.node.Log.Public(), streams.Run(name.Account, name.Run), run.New(name.Account, name.Run))
 				if err != nil {
