@@ -1,10 +1,21 @@
 package settings
 
+import "time"
+
 // Browser is the settings of the browser executor and the browser API.
 type Browser struct {
 	Pool        string   `env:"RAM_POOL" default:"default" help:"The pool that this executor serves."`
 	Chromium    string   `env:"RAM_CHROMIUM" placeholder:"FILE" help:"The browser to run. Default: found on PATH."`
 	EgressAllow []string `env:"RAM_EGRESS_ALLOW" help:"host:port and CIDR entries that are reachable although private or off ports 80 and 443."`
+	Passthrough []string `env:"RAM_PASSTHROUGH" help:"Hosts whose TLS the gate leaves alone, such as bank.example or *.bank.example. Their writes cannot be seen."`
 	MaxSessions int      `env:"RAM_MAX_SESSIONS" default:"2" help:"Browser API sessions for each key."`
 	MaxTabs     int      `env:"RAM_MAX_TABS" default:"4" help:"Tabs in each session."`
+
+	SessionIdle  time.Duration `env:"RAM_SESSION_IDLE" default:"3m" help:"How long a browser API session lasts without a request."`
+	SessionLife  time.Duration `env:"RAM_SESSION_LIFE" default:"2h" help:"How long a browser API session lasts at most."`
+	ReclaimAfter time.Duration `env:"RAM_RECLAIM_AFTER" default:"1m" help:"How long a browser API session must be idle before it is closed to make room."`
+
+	BrowserMemoryMB int           `env:"RAM_BROWSER_MEMORY_MB" name:"browser-memory-mb" help:"The ceiling of Chromium's memory. Default: three quarters of the machine's or the container's."`
+	BrowserThreads  int           `env:"RAM_BROWSER_THREADS" help:"The ceiling of Chromium's threads. Default: 8192, or three quarters of the container's limit."`
+	BrowserCooldown time.Duration `env:"RAM_BROWSER_COOLDOWN" default:"10s" help:"How long no session opens after a ceiling was passed."`
 }

@@ -1,0 +1,135 @@
+package executor
+
+import (
+	"math"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/ramtrail/ramtrail/pkg/fault"
+	"github.com/ramtrail/ramtrail/services/browser-executor/internal/capacity"
+)
+
+const (
+	measureInterval = 2 * time.Second
+	// fullRetry is how long a caller that was turned away is asked to wait.
+	fullRetry = 5 * time.Second
+	// reclaimWait is how long a closed session's processes are given to go.
+	reclaimWait = 300 * time.Millisecond
+)
+
+// gauge is what Chromium uses, against its ceiling.
+type gauge struct {
+	ceiling capacity.Use
+
+	mu       sync.Mutex
+	measured capacity.Use
+	at       time.Time
+	// promised is what was admitted since the last measure.
+	promised capacity.Use
+	// cooled is when sessions may open again, after the ceiling was passed.
+	cooled time.Time
+}
+
+func (g *gauge) last() capacity.Use {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.measured
+}
+
+// wait is how long until so much more may fit. It needs the gauge's lock.
+func (g *gauge) wait(more capacity.Use) time.Duration {
+	if cooling := time.Until(g.cooled); cooling > 0 {
+		return cooling
+	}
+	if g.measured.Plus(g.promised).Plus(more).Fits(g.ceiling) {
+		return 0
+	}
+	return fullRetry
+}
+
+// promise sets so much aside, or says how long to wait.
+func (g *gauge) promise(more capacity.Use) time.Duration {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	wait := g.wait(more)
+	if wait == 0 {
+		g.promised = g.promised.Plus(more)
+	}
+	return wait
+}
+
+// full reports whether a new session would be turned away.
+func (e *executor) full() bool {
+	e.gauge.mu.Lock()
+	defer e.gauge.mu.Unlock()
+	return e.gauge.wait(capacity.Session) > 0 || e.browsers.health() != nil
+}
+
+// admit sets room aside for a new session or tab, closing idle sessions if it must.
+func (e *executor) admit(more capacity.Use) error {
+	wait := e.gauge.promise(more)
+	for wait > 0 && e.reclaim() {
+		wait = e.gauge.promise(more)
+	}
+	if wait == 0 {
+		return nil
+	}
+	full := fault.New(fault.CapacityFull, "the browser has no room now")
+	full.RetryAfter = int(math.Ceil(wait.Seconds()))
+	return full
+}
+
+// reclaim closes the browser API session that has been idle longest, if it has been for long enough.
+func (e *executor) reclaim() bool {
+	for _, s := range slices.Backward(e.sessions.byUse()) {
+		now := s.look()
+		if now.idle() > e.settings.ReclaimAfter && time.Now().After(now.kept) &&
+			s.retire(fault.New(fault.CapacityReclaimed, "it was idle, and its room was needed")) {
+			s.page.Close()
+			pause(e.life, reclaimWait)
+			e.measure()
+			return true
+		}
+	}
+	return false
+}
+
+func (e *executor) measure() capacity.Use {
+	var use capacity.Use
+	if browser, err := e.browsers.now(); err == nil {
+		use = capacity.Measure(browser.PID())
+	}
+	e.gauge.mu.Lock()
+	defer e.gauge.mu.Unlock()
+	e.gauge.measured, e.gauge.promised, e.gauge.at = use, capacity.Use{}, time.Now()
+	return use
+}
+
+// mindCeiling measures when it is time to. Past the ceiling, it closes every session and starts Chromium anew.
+func (e *executor) mindCeiling() {
+	g := &e.gauge
+	g.mu.Lock()
+	due := time.Since(g.at) >= measureInterval
+	g.mu.Unlock()
+	if !due {
+		return
+	}
+	e.measure()
+	for !g.last().Fits(g.ceiling) && e.reclaim() { //nolint:revive // Each turn closes a session.
+	}
+	sessions, use := e.sessions.all(), g.last()
+	if len(sessions) == 0 || !use.Exceeds(g.ceiling) {
+		return
+	}
+	e.logger.Error("Chromium passed its ceiling; closing every session", "use", use, "ceiling", g.ceiling)
+	g.mu.Lock()
+	g.cooled = time.Now().Add(e.settings.BrowserCooldown)
+	g.mu.Unlock()
+	for _, s := range sessions {
+		s.end(fault.New(fault.ResourceLimit, "the browser passed its resource ceiling, and all of its sessions were closed"))
+	}
+	if browser, err := e.browsers.now(); err == nil {
+		browser.Close()
+	}
+}

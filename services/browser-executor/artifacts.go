@@ -1,0 +1,76 @@
+package executor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"mime"
+	"net/http"
+	"path"
+	"time"
+
+	"github.com/ramtrail/ramtrail/internal/blob"
+	"github.com/ramtrail/ramtrail/pkg/api"
+	"github.com/ramtrail/ramtrail/pkg/browser"
+	"github.com/ramtrail/ramtrail/pkg/fault"
+	"github.com/ramtrail/ramtrail/services/browser-executor/internal/driver"
+)
+
+// pictureTimeout bounds a screenshot that nobody waits for.
+const pictureTimeout = 5 * time.Second
+
+// keepFiles stores the action's downloads, and for a run a picture of its outcome.
+func (j *job) keepFiles(ctx context.Context, downloads []driver.File) {
+	a := &j.finished.Answer
+	for _, file := range downloads {
+		mediaType := cmp.Or(mime.TypeByExtension(path.Ext(file.Name)), http.DetectContentType(file.Data))
+		artifact, err := j.keep("download", file.Name, mediaType, file.Data)
+		if err != nil {
+			j.fail(err)
+			continue
+		}
+		a.Downloads = append(a.Downloads, browser.Download{ID: artifact.ID, Name: artifact.Name, Size: artifact.Size, SHA256: artifact.SHA256})
+	}
+	switch need := j.finished.Need; {
+	case j.owner.direct:
+	case a.Screenshot != nil:
+		if _, err := j.keep("screenshot", j.pictureName("png"), "image/png", a.Screenshot); err != nil {
+			j.fail(err)
+		}
+		a.Screenshot = nil
+	case need != nil && need.Type == api.NeedApproval:
+		need.Details.Screenshot = j.picture(ctx)
+	case j.request.Picture:
+		j.picture(ctx)
+	}
+}
+
+// picture stores a screenshot and returns its id. An action does not fail for the lack of one.
+func (j *job) picture(ctx context.Context) string {
+	ctx, cancel := context.WithTimeout(ctx, pictureTimeout)
+	defer cancel()
+	image, err := j.session.page.Screenshot(ctx, driver.JPEG)
+	if err != nil {
+		return ""
+	}
+	artifact, _ := j.keep("screenshot", j.pictureName("jpg"), "image/jpeg", image)
+	return artifact.ID
+}
+
+func (j *job) pictureName(extension string) string {
+	return fmt.Sprintf("%03d-%s.%s", j.request.N, j.action.Verb, extension)
+}
+
+func (j *job) keep(kind, name, mediaType string, data []byte) (api.Artifact, error) {
+	if err := j.e.Room(); err != nil {
+		return api.Artifact{}, err
+	}
+	b, err := j.e.Blobs.Put(j.e.life, j.owner.account, j.scope, name, mediaType, data)
+	if err != nil {
+		j.e.logger.Error("an artifact could not be stored", "owner", j.scope, "error", err)
+		return api.Artifact{}, fault.New(fault.Unavailable, "the %s %q could not be stored", kind, name)
+	}
+	artifact := api.Artifact{ID: b.ID, Kind: kind, Name: name, Size: b.Size, SHA256: blob.SHA256(b.ID)}
+	j.finished.Artifacts = append(j.finished.Artifacts, artifact)
+	return artifact, nil
+}

@@ -1,0 +1,56 @@
+package executor
+
+import (
+	"context"
+	"time"
+
+	"github.com/pquerna/otp/totp"
+
+	"github.com/ramtrail/ramtrail/internal/account"
+	"github.com/ramtrail/ramtrail/internal/eventlog"
+	"github.com/ramtrail/ramtrail/pkg/api"
+	"github.com/ramtrail/ramtrail/pkg/fault"
+	"github.com/ramtrail/ramtrail/streams"
+)
+
+// secret is what a fill_credential types into a field whose own frame has this origin.
+func (j *job) secret(ctx context.Context, frame string) (string, error) {
+	origin, err := account.ParseOrigin(frame)
+	if err != nil {
+		return "", fault.New(fault.CredentialOrigin, "the field is in a frame that belongs to no site")
+	}
+	stored, err := eventlog.Load(ctx, j.e.Log, streams.Account(j.owner.account), &account.Account{})
+	if err != nil {
+		return "", err
+	}
+	name := j.action.CredentialName()
+	credential, ok := stored.State.Credential(name)
+	switch {
+	case !ok:
+		j.finished.Need = &api.Need{
+			Type: api.NeedCredential, Reason: api.ReasonCredentialMissing, Details: api.Details{Name: name, Origin: origin},
+		}
+		return "", fault.New(fault.CredentialMissing, "the account has no credential named %.80q", name)
+	case credential.Origin != origin:
+		return "", fault.New(fault.CredentialOrigin, "the credential %q is for %s, and the field belongs to %s", name, credential.Origin, origin)
+	}
+	value, err := part(credential.Login, j.action.Part, time.Now())
+	if err != nil || value == "" {
+		return "", fault.New(fault.ActionFailed, "the credential %q has no %s", name, j.action.Part).
+			Advise("Ask a person to take over, or to store the credential with that part.")
+	}
+	j.session.change(func() { j.session.signIn = origin })
+	return value, nil
+}
+
+func part(login account.Login, name string, now time.Time) (string, error) {
+	switch {
+	case name == "username":
+		return login.Username, nil
+	case name == "password":
+		return login.Password, nil
+	case name == "totp" && login.TOTPSecret != "":
+		return totp.GenerateCode(login.TOTPSecret, now)
+	}
+	return "", nil
+}

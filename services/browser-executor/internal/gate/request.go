@@ -1,0 +1,149 @@
+package gate
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/ramtrail/ramtrail/internal/account"
+	"github.com/ramtrail/ramtrail/internal/action"
+	"github.com/ramtrail/ramtrail/pkg/fault"
+	"github.com/ramtrail/ramtrail/services/browser-executor/internal/policy"
+)
+
+// MaxBodies is the most that a session's writes may carry at one time. A body
+// is hashed before it leaves, and is held in memory because it may hold secrets.
+const MaxBodies = 256 << 20
+
+func (g *Gate) serve(w http.ResponseWriter, r *http.Request) {
+	keeper := g.keeper.Load()
+	t, inside := r.Context().Value(tunnelKey{}).(*tunnel)
+	switch {
+	case keeper == nil:
+		http.Error(w, "this gate has no session", http.StatusForbidden)
+		return
+	case r.Method == http.MethodConnect && !inside:
+		g.connect(w, r, *keeper)
+		return
+	case inside:
+		r.URL.Scheme, r.URL.Host = t.site.Scheme, t.site.Host
+	}
+	request, err := describe(r)
+	if err != nil || r.Method == http.MethodConnect {
+		http.Error(w, "the gate forwards only http and https requests", http.StatusBadRequest)
+		return
+	}
+	x := &exchange{gate: g, keeper: *keeper, request: request, w: w, r: r}
+	if inside && t.refusal != nil {
+		// The next request makes a new tunnel, which is judged anew.
+		w.Header().Set("Connection", "close")
+		x.refuseItself(t.refusal)
+		return
+	}
+	x.run()
+}
+
+func describe(r *http.Request) (Request, error) {
+	origin, err := account.ParseOrigin(r.URL.Scheme + "://" + r.URL.Host)
+	request := Request{Request: action.Request{Method: r.Method, URL: origin + r.URL.RequestURI(), Origin: origin}}
+	if httpguts.HeaderValuesContainsToken(r.Header["Connection"], "upgrade") {
+		request.Channel, request.URL = policy.WebSocket, "ws"+strings.TrimPrefix(request.URL, "http")
+	}
+	// Browsers send the Sec-Fetch headers to secure origins alone.
+	mode, target := r.Header.Get("Sec-Fetch-Mode"), r.Header.Get("Sec-Fetch-Dest")
+	request.Navigation = mode == "navigate" || (mode == "" && r.Header.Get("Upgrade-Insecure-Requests") != "")
+	request.Top = request.Navigation && (target == "document" || target == "")
+	request.Beacon = mode == "no-cors"
+	return request, err
+}
+
+// exchange is one request on its way through the gate.
+type exchange struct {
+	gate    *Gate
+	keeper  Keeper
+	request Request
+	w       http.ResponseWriter
+	r       *http.Request
+	write   bool
+	// answered is set while a write that is on record awaits its answer.
+	answered func(status int, failure string)
+}
+
+func (x *exchange) run() {
+	var refusal *fault.Error
+	if x.write, refusal = x.keeper.Screen(x.request); refusal != nil {
+		x.refuse(refusal)
+		return
+	}
+	if !x.write {
+		x.forward(x.r.Context())
+		return
+	}
+	// The dialer would refuse it too, but only once it stood in the ledger as sent.
+	if err := x.gate.gates.dialer.Vet(x.r.Context(), x.r.URL); err != nil {
+		x.fail(err)
+		return
+	}
+	held := &budget{gate: x.gate, from: x.r.Body}
+	defer held.release()
+	body, err := io.ReadAll(held)
+	if tooLarge, ok := errors.AsType[*fault.Error](err); ok {
+		x.refuseItself(tooLarge)
+		return
+	} else if err != nil {
+		http.Error(x.w, "the request's body was cut short", http.StatusBadRequest)
+		return
+	}
+	x.r.Body, x.r.ContentLength, x.r.TransferEncoding = io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil
+	channels := x.gate.channels.Load()
+	receipt, refusal := x.keeper.Admit(x.request, body)
+	if refusal != nil {
+		x.refuse(refusal)
+		return
+	}
+	x.send(channels, receipt)
+}
+
+// refuse answers a navigation with 204, which leaves the page and its form as they were.
+func (x *exchange) refuse(why *fault.Error) {
+	status := http.StatusForbidden
+	if x.request.Navigation {
+		status = http.StatusNoContent
+	}
+	x.answer(why.Message, status)
+}
+
+func (x *exchange) refuseItself(why *fault.Error) {
+	x.keeper.Refused(x.request, why)
+	x.refuse(why)
+}
+
+// answer speaks for the site. It reads the request to its end first: Chromium
+// may resend a POST on a reset socket.
+func (x *exchange) answer(text string, status int) {
+	_, _ = io.Copy(io.Discard, x.r.Body)
+	x.w.Header().Set("Cache-Control", "no-store")
+	http.Error(x.w, "ramtrail: "+text, status)
+}
+
+// budget counts what is read against MaxBodies.
+type budget struct {
+	gate *Gate
+	from io.Reader
+	used int64
+}
+
+func (b *budget) Read(p []byte) (int, error) {
+	n, err := b.from.Read(p)
+	b.used += int64(n)
+	if b.gate.buffered.Add(int64(n)) > MaxBodies {
+		return n, fault.New(fault.TooLarge, "a session may upload %d MB at a time", MaxBodies>>20)
+	}
+	return n, err
+}
+
+func (b *budget) release() { b.gate.buffered.Add(-b.used) }

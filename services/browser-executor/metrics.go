@@ -1,0 +1,33 @@
+package executor
+
+import (
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+)
+
+type metrics struct {
+	actions          *prometheus.HistogramVec
+	writes, closures *prometheus.CounterVec
+}
+
+func newMetrics(e *executor) metrics {
+	with := promauto.With(e.Metrics)
+	gauge := func(name, help string, value func() int) {
+		with.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(value()) })
+	}
+	gauge("ramtrail_browser_sessions", "Open browser sessions.", func() int { return len(e.sessions.all()) })
+	gauge("ramtrail_browser_memory_bytes", "Chromium's memory, as last measured.", func() int { return e.gauge.last().MemoryMB << 20 })
+	gauge("ramtrail_browser_threads", "Chromium's threads, as last measured.", func() int { return e.gauge.last().Threads })
+	return metrics{
+		actions: with.NewHistogramVec(prometheus.HistogramOpts{
+			Name: "ramtrail_action_seconds", Help: "The time from an action's claim to its recorded result, by how it came out.",
+			Buckets: prometheus.ExponentialBuckets(0.004, 2, 15),
+		}, []string{"action", "outcome"}),
+		writes: with.NewCounterVec(prometheus.CounterOpts{
+			Name: "ramtrail_gate_requests_total", Help: "Writes that the gate sent, and requests that it blocked or held.",
+		}, []string{"state"}),
+		closures: with.NewCounterVec(prometheus.CounterOpts{
+			Name: "ramtrail_browser_sessions_closed_total", Help: "Sessions that ended, by cause.",
+		}, []string{"cause"}),
+	}
+}

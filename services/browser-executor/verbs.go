@@ -1,0 +1,103 @@
+package executor
+
+import (
+	"context"
+	"time"
+
+	"github.com/ramtrail/ramtrail/pkg/browser"
+	"github.com/ramtrail/ramtrail/pkg/fault"
+	"github.com/ramtrail/ramtrail/services/browser-executor/internal/capacity"
+	"github.com/ramtrail/ramtrail/services/browser-executor/internal/driver"
+)
+
+// perform carries the action out, and fills in its result.
+func (j *job) perform(ctx context.Context) {
+	if ctx.Err() != nil {
+		j.reject(fault.New(fault.OperationTimeout, "the deadline passed before the action could begin"))
+		return
+	}
+	switch j.action.Verb {
+	case browser.Close:
+		j.close(ctx)
+	case browser.Takeover:
+		j.takeOver(ctx)
+	case browser.SaveProfile:
+		j.saveProfile(ctx)
+	case browser.GoogleRequest:
+		j.googleRequest(ctx)
+	case browser.NewTab:
+		if err := j.e.admit(capacity.Tab); err != nil {
+			j.reject(err)
+			return
+		}
+		fallthrough
+	default:
+		j.operate(ctx, j.action)
+	}
+}
+
+// operate has the driver act on the page.
+func (j *job) operate(ctx context.Context, a browser.Action) {
+	page := j.session.page
+	hooks := driver.Hooks{
+		Before: j.permit,
+		File: func(id string) (driver.File, error) {
+			file, data, err := j.e.Blobs.Get(ctx, j.owner.account, id)
+			if fault.Is(err, fault.NotFound) {
+				err = fault.New(fault.NotFound, "file_id names no file of this account").Advise("Upload it with POST /api/files first.")
+			}
+			return driver.File{Name: file.Name, Data: data}, err
+		},
+	}
+	if !j.owner.direct {
+		hooks.Secret = func(origin string) (string, error) { return j.secret(ctx, origin) }
+	}
+	before := j.session.location()
+	result := page.Do(ctx, a, hooks)
+	j.finished.Answer, j.finished.Targets = result.Answer, result.Targets
+	j.finished.GrantUsed = result.Dispatched && j.session.look().standing.Approver != ""
+	if !result.Answer.Uncertain {
+		after := j.session.location()
+		j.explain(result.Dispatched, after == before || after == "about:blank")
+	}
+	j.keepFiles(ctx, result.Downloads)
+}
+
+// location is the URL of the active tab.
+func (s *session) location() string {
+	for _, tab := range s.page.Tabs() {
+		if tab.Active {
+			return tab.URL
+		}
+	}
+	return ""
+}
+
+func (j *job) close(ctx context.Context) {
+	if j.request.Picture {
+		j.picture(ctx)
+	}
+	j.session.saveLogins()
+	j.session.end(nil)
+	j.succeed()
+}
+
+// takeOver hands the browser to a person. With no person yet, it only keeps the session for one.
+func (j *job) takeOver(ctx context.Context) {
+	s := j.session
+	if j.action.URL != "" {
+		// The person can go elsewhere if the page does not open.
+		j.operate(ctx, browser.Action{Verb: browser.Create, URL: j.action.URL})
+	}
+	s.change(func() {
+		// A fence stops the action before it dismisses the person, so this cannot undo one.
+		if ctx.Err() == nil {
+			s.standing.Person, s.signIn, s.kept = j.request.Person, "", time.Now().Add(j.e.Settings.Runs.PauseHold)
+			j.finished.Answer = browser.Answer{OK: true, ActionOK: true}
+		}
+	})
+	if !j.finished.Answer.OK {
+		j.fail(fault.New(fault.OperationTimeout, "the browser could not be handed over in time"))
+	}
+	s.viewer.personChanged()
+}
