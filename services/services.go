@@ -13,6 +13,7 @@ import (
 	"github.com/ramtrail/ramtrail/internal/presence"
 	"github.com/ramtrail/ramtrail/internal/settings"
 	"github.com/ramtrail/ramtrail/internal/upkeep"
+	executor "github.com/ramtrail/ramtrail/services/browser-executor"
 )
 
 // service is the one lifecycle. It calls ready once it serves. When ctx ends it
@@ -28,7 +29,7 @@ func all() []service {
 	return []service{
 		{presence.Projector, nil},
 
-		{presence.Executor, nil},
+		{presence.Executor, executor.Run},
 
 		{presence.Scheduler, nil},
 

@@ -158,7 +158,9 @@ type receipt struct {
 
 // lost reports whether a fault has ended a run's session. What was open then
 // stays open in the ledger, which makes the run ask a person.
-func (r receipt) lost() bool { return !r.s.owner.direct && (r.s.look().cause != nil || gone(r.s.browser)) }
+func (r receipt) lost() bool {
+	return !r.s.owner.direct && (r.s.look().cause != nil || gone(r.s.browser))
+}
 
 // Answered implements gate.Receipt.
 func (r receipt) Answered(status int, failure string) {
