@@ -1,0 +1,76 @@
+package core
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/ramtrail/ramtrail/internal/eventlog"
+	"github.com/ramtrail/ramtrail/internal/projection"
+	"github.com/ramtrail/ramtrail/internal/run"
+	"github.com/ramtrail/ramtrail/pkg/api"
+	"github.com/ramtrail/ramtrail/streams"
+)
+
+// Continue makes the run that goes on from a paused or ended one. A run is continued once.
+func (c *Core) Continue(ctx context.Context, who Caller, id string, request api.ContinueRequest) (api.RunAnswer, error) {
+	err := first(who.May(Operate), checkKey(request.IdempotencyKey),
+		checkText("message", request.Message, maxPrompt), between("max_calls", cmp.Or(request.MaxCalls, 1), 1, maxCalls))
+	if err != nil {
+		return api.RunAnswer{}, err
+	}
+	parent, err := c.story(ctx, who, id)
+	for err == nil {
+		if err = first(settle(ctx, parent), present(parent.State)); err != nil {
+			break
+		}
+		if parent.State.ContinuedBy == parent.State.ContinuationID(request.IdempotencyKey) {
+			return c.continuedBefore(ctx, who, parent.State, request)
+		}
+		var answer api.RunAnswer
+		if answer, err = c.succeed(ctx, who, parent, request); !errors.Is(err, eventlog.ErrConflict) {
+			return answer, err
+		}
+		err = parent.Refresh(ctx)
+	}
+	return api.RunAnswer{}, err
+}
+
+// succeed commits the parent's last fact and the child's first, both or neither.
+func (c *Core) succeed(ctx context.Context, who Caller, parent *story, request api.ContinueRequest) (api.RunAnswer, error) {
+	r := parent.State
+	met, err := c.meets(ctx, who.Account, r.Need)
+	if err != nil {
+		return api.RunAnswer{}, err
+	}
+	continued, created, err := r.Continue(request, met)
+	if request.Message != "" || r.Ended() {
+		// New instructions would inherit what another key allowed for its own.
+		err = first(err, mayRelax(who, r.Request.Policy))
+	}
+	if err := first(err, c.admit(r.Agentic())); err != nil {
+		return api.RunAnswer{}, err
+	}
+	child := eventlog.At(c.node.Log, streams.Run(who.Account, continued.By), run.New(who.Account, continued.By))
+	commits, err := c.node.Log.Append(context.WithoutCancel(ctx), who.Actor(), parent.Change(continued), child.Change(created))
+	if err != nil {
+		return api.RunAnswer{}, err
+	}
+	child.Take(commits[1])
+	return api.RunAnswer{Run: projection.View(child.State)}, nil
+}
+
+func (c *Core) continuedBefore(ctx context.Context, who Caller, parent *run.Run, request api.ContinueRequest) (api.RunAnswer, error) {
+	created, _, err := c.created(ctx, who, parent.ContinuedBy)
+	if err != nil {
+		return api.RunAnswer{}, err
+	}
+	var differing []string
+	if created.Message != request.Message {
+		differing = append(differing, "message")
+	}
+	if cmp.Or(created.Request.MaxCalls, api.DefaultMaxCalls) != cmp.Or(request.MaxCalls, parent.Request.MaxCalls, api.DefaultMaxCalls) {
+		differing = append(differing, "max_calls")
+	}
+	return c.duplicate(ctx, who, parent.ContinuedBy, differing)
+}

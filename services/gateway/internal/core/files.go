@@ -1,0 +1,53 @@
+package core
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/ramtrail/ramtrail/internal/blob"
+	"github.com/ramtrail/ramtrail/internal/node"
+	"github.com/ramtrail/ramtrail/pkg/api"
+	"github.com/ramtrail/ramtrail/pkg/fault"
+)
+
+const maxFileName = 255
+
+var blobID = regexp.MustCompile(`^[A-Za-z0-9_-]{1,128}\.[0-9a-f]{64}$`)
+
+// MaxFile is the size in bytes of the largest file that may be uploaded.
+func (c *Core) MaxFile() int64 { return c.node.Settings.Gateway.MaxUploadMB << 20 }
+
+// PutFile stores a file that a run or a session may attach.
+func (c *Core) PutFile(ctx context.Context, who Caller, name, mediaType string, data []byte) (api.FileAnswer, error) {
+	name = path.Base(strings.ReplaceAll(name, `\`, "/"))
+	err := first(who.May(Operate), checkLine("the file's name", strings.Trim(name, "./"), maxFileName), c.node.Room())
+	if len(mediaType) > maxFileName {
+		err = first(err, invalid("the file's Content-Type is longer than %d bytes", maxFileName))
+	}
+	if int64(len(data)) > c.MaxFile() {
+		err = first(err, fault.New(fault.TooLarge, "the file is larger than %d MB (RAM_MAX_UPLOAD_MB)", c.MaxFile()>>20))
+	}
+	if err != nil {
+		return api.FileAnswer{}, err
+	}
+	b, err := c.node.Blobs.Put(ctx, who.Account, node.RandomID("file"), name, cmp.Or(mediaType, "application/octet-stream"), data)
+	return api.FileAnswer{File: api.File{ID: b.ID, Name: b.Name, Size: b.Size, SHA256: blob.SHA256(b.ID)}}, err
+}
+
+// Artifact is one of the account's screenshots, downloads or uploads. Its name, type and bytes are untrusted.
+func (c *Core) Artifact(ctx context.Context, who Caller, id string) (blob.Blob, []byte, error) {
+	if err := who.May(Operate); err != nil {
+		return blob.Blob{}, nil, err
+	}
+	if !blobID.MatchString(id) {
+		return blob.Blob{}, nil, noSuch("artifact", id)
+	}
+	b, data, err := c.node.Blobs.Get(ctx, who.Account, id)
+	if fault.Is(err, fault.NotFound) {
+		err = noSuch("artifact", id)
+	}
+	return b, data, err
+}

@@ -1,0 +1,78 @@
+package core
+
+import (
+	"context"
+	"slices"
+
+	"github.com/ramtrail/ramtrail/internal/eventlog"
+	"github.com/ramtrail/ramtrail/internal/fact"
+	"github.com/ramtrail/ramtrail/internal/readmodel"
+	"github.com/ramtrail/ramtrail/internal/recipe"
+	"github.com/ramtrail/ramtrail/pkg/api"
+	"github.com/ramtrail/ramtrail/pkg/fault"
+	"github.com/ramtrail/ramtrail/streams"
+)
+
+// lineage is a run and its predecessors, oldest first. It goes no further back than one that is erased.
+func (c *Core) lineage(ctx context.Context, who Caller, id string) ([]readmodel.Run, error) {
+	r, err := c.row(ctx, who, Operate, id)
+	runs := []readmodel.Run{r}
+	for err == nil && r.PreviousRunID != nil {
+		id = *r.PreviousRunID
+		if r, err = c.db.Run(ctx, id); err == nil && r.Status != readmodel.Erased {
+			runs, err = append(runs, r), visible(r, who, id)
+		}
+	}
+	slices.Reverse(runs)
+	return runs, databaseFault(err)
+}
+
+func gather[Item api.Effect | api.Artifact](ctx context.Context, c *Core, who Caller, id, kind string) ([]Item, error) {
+	runs, err := c.lineage(ctx, who, id)
+	all := []Item{}
+	for i := 0; i < len(runs) && err == nil; i++ {
+		var items []Item
+		items, err = readmodel.Items[Item](ctx, c.db, runs[i], kind)
+		all = append(all, items...)
+	}
+	return all, databaseFault(err)
+}
+
+// Effects lists the writes of a run and its predecessors.
+func (c *Core) Effects(ctx context.Context, who Caller, id string) (api.EffectList, error) {
+	effects, err := gather[api.Effect](ctx, c, who, id, readmodel.Effects)
+	return api.EffectList{Effects: effects}, err
+}
+
+// Artifacts lists the files of a run and its predecessors, each once.
+func (c *Core) Artifacts(ctx context.Context, who Caller, id string) (api.ArtifactList, error) {
+	artifacts, err := gather[api.Artifact](ctx, c, who, id, readmodel.Artifacts)
+	seen := map[api.Artifact]bool{}
+	return api.ArtifactList{Artifacts: slices.DeleteFunc(artifacts, func(a api.Artifact) (again bool) {
+		again, seen[a] = seen[a], true
+		return again
+	})}, err
+}
+
+// Recipe is the script that repeats a successful run. It is read from the log, which alone holds what was typed.
+func (c *Core) Recipe(ctx context.Context, who Caller, id string) (api.Recipe, error) {
+	runs, err := c.lineage(ctx, who, id)
+	if err != nil {
+		return api.Recipe{}, err
+	}
+	if previous := runs[0].PreviousRunID; previous != nil {
+		return api.Recipe{}, fault.New(fault.RunErased, "the run's first steps were those of %s, which has been erased", *previous).
+			Advise("Take the recipe of another run.")
+	}
+	stories := make([][]fact.Entry, len(runs))
+	for i, r := range runs {
+		commits, err := c.node.Log.Read(ctx, streams.Run(who.Account, r.ID), eventlog.Head{})
+		if err != nil {
+			return api.Recipe{}, err
+		}
+		for _, commit := range commits {
+			stories[i] = append(stories[i], commit.Entries...)
+		}
+	}
+	return recipe.From(stories)
+}
