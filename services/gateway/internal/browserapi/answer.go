@@ -92,7 +92,10 @@ func refusal(err error) browser.Answer {
 
 // present completes an answer to this action, and gives it its HTTP status.
 func present(answer browser.Answer, a browser.Action) (browser.Answer, int) {
-	answer.Verb, answer.RequestID = cmp.Or(answer.Verb, a.Verb), a.RequestID
+	answer.RequestID = a.RequestID
+	if answer.Verb == "" && (slices.Contains(browser.AgentVerbs(), a.Verb) || slices.Contains(browser.LowLevelVerbs(), a.Verb)) {
+		answer.Verb = a.Verb
+	}
 	status := statusOf(answer)
 	if answer.OK = status == http.StatusOK; answer.ActionOK {
 		return answer, status
