@@ -14,6 +14,7 @@ import (
 	"github.com/ramtrail/ramtrail/internal/settings"
 	"github.com/ramtrail/ramtrail/internal/upkeep"
 	executor "github.com/ramtrail/ramtrail/services/browser-executor"
+	"github.com/ramtrail/ramtrail/services/scheduler"
 )
 
 // service is the one lifecycle. It calls ready once it serves. When ctx ends it
@@ -31,7 +32,7 @@ func all() []service {
 
 		{presence.Executor, executor.Run},
 
-		{presence.Scheduler, nil},
+		{presence.Scheduler, scheduler.Run},
 
 		{presence.Gateway, nil},
 	}

@@ -1,0 +1,45 @@
+// Package scheduler moves runs on. It folds a run, asks the run package what
+// comes next, commits that intent, and only then acts.
+package scheduler
+
+import (
+	"context"
+	"log/slog"
+
+	"github.com/ramtrail/ramtrail/internal/fact"
+	"github.com/ramtrail/ramtrail/internal/node"
+	"github.com/ramtrail/ramtrail/internal/presence"
+	"github.com/ramtrail/ramtrail/internal/run"
+	"github.com/ramtrail/ramtrail/services/scheduler/internal/llm"
+)
+
+// scheduler is what the dispatcher and its workers share.
+type scheduler struct {
+	*node.Node
+	actor   fact.Actor
+	logger  *slog.Logger
+	model   *llm.Client
+	browser func(*run.Run) Browser
+	metrics metrics
+}
+
+// Run is the service.
+func Run(ctx context.Context, n *node.Node, ready func()) error {
+	return RunWith(ctx, n, ready, func(r *run.Run) Browser { return newLedger(n, r) })
+}
+
+// RunWith is the service with something else in the place of each run's
+// browser. The engine benchmark gives it an empty effect.
+func RunWith(ctx context.Context, n *node.Node, ready func(), browser func(*run.Run) Browser) error {
+	s := &scheduler{
+		Node: n, actor: n.Actor(presence.Scheduler), logger: n.Logger.With("service", presence.Scheduler),
+		model: llm.New(n.Settings.Brain), browser: browser, metrics: newMetrics(n.Metrics),
+	}
+	n.Presence.Announce(ctx, presence.Member{Service: presence.Scheduler, Boot: n.Boot, Ready: n.Settings.Brain.Configured()})
+	defer n.Presence.Leave(presence.Scheduler, n.Boot)
+	return newDispatcher(s).run(ctx, ready)
+}
+
+func (s *scheduler) alive(scheduler string) bool {
+	return s.Presence.Alive(presence.Scheduler, scheduler)
+}
