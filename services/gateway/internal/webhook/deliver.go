@@ -65,8 +65,9 @@ func (s *Sender) attempt(ctx context.Context, h *history, p parcel, event api.Ev
 		return err
 	}
 	sent := claim.Conclude(s.post(ctx, p, event, secrets), time.Now())
-	if sent.Outcome == notice.Abandoned {
-		s.logger.Warn("a notice is given up", "run", p.run, "event", event.ID, "attempts", sent.Attempt, "status", sent.Status)
+	if sent.Outcome != notice.Delivered {
+		defer s.logger.Warn("a notice was not taken", "run", p.run, "event", event.ID, "attempt", sent.Attempt,
+			"status", sent.Status, "error", sent.Error, "outcome", sent.Outcome)
 	}
 	return h.Decide(context.WithoutCancel(ctx), actor, func(known *notice.History) ([]fact.Fact, error) {
 		if known.Erased {

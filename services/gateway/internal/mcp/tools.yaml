@@ -1,0 +1,226 @@
+# What a model reads of each tool. Output schemas are derived from the Go types.
+shared:
+  run_id: &run_id { type: string, description: "The run's id, from run_start, run_continue or runs_list." }
+  one_run: &one_run
+    type: object
+    required: [run_id]
+    properties: { run_id: *run_id }
+  idempotency_key: &idempotency_key
+    type: string
+    minLength: 1
+    maxLength: 160
+    description: A name of your own for this request, such as a UUID. Sending it again with the same arguments returns the same run and starts nothing. Use a new one only for new work.
+  max_calls: &max_calls { type: integer, minimum: 1, description: Model calls before the run pauses to be continued. The default is 50. }
+  reads: &reads { readOnlyHint: true, idempotentHint: true, destructiveHint: false, openWorldHint: false }
+  acts: &acts { idempotentHint: true, destructiveHint: true, openWorldHint: true }
+
+tools:
+  - name: computers_list
+    title: List computers
+    description: Lists the account's computers. A computer is a lasting browser whose logins survive between runs. It does one run at a time, and further runs queue. Availability is available, in_use, unavailable or not_ready.
+    annotations: *reads
+    inputSchema: { type: object, properties: {} }
+
+  - name: computer_status
+    title: Check a computer
+    description: Says whether a computer could start a run now and what it can do. Agent runs need brain.configured to be true. Script runs do not.
+    annotations: *reads
+    inputSchema:
+      type: object
+      properties:
+        computer_id: { type: string, description: From computers_list. It may be left out if the account has only one. }
+
+  - name: run_start
+    title: Start a run
+    description: Starts a task in a computer's browser and returns at once with the run. Then call run_get with wait. A run can only read unless allow_mutations is true. A purchase, transfer, deletion or sent message pauses it for a person's approval.
+    annotations: *acts
+    inputSchema:
+      type: object
+      required: [runtime, computer_id, idempotency_key]
+      properties:
+        runtime: { type: string, enum: [agent, script], description: "agent: a model pursues the prompt. script: the steps are done with no model." }
+        computer_id: { type: string, description: From computers_list. }
+        idempotency_key: *idempotency_key
+        prompt: { type: string, description: "The goal, with all that the agent must know, since it does not see your conversation. Required for agent. With a script, it lets the agent finish if a step fails." }
+        start_url: { type: string, description: The page to open first. }
+        allow_mutations: { type: boolean, description: Lets the browser submit forms and send other writes. Set it only if the user asked for a change. The default is false. }
+        start_by: { type: string, format: date-time, description: A run that is still queued at this time fails with the code expired. }
+        max_calls: *max_calls
+        result_schema: { type: object, description: A JSON Schema that result.data must meet. }
+        steps:
+          type: array
+          description: 'For script. run_recipe gives ready ones. Example: [{"action":"fill","label":"Search","value":"{{q}}"},{"action":"click","role":"button","name":"Go"},{"action":"extract","selector":"h1","as":"title"}]'
+          items:
+            type: object
+            required: [action]
+            additionalProperties: true
+            description: One action. It finds its element by exactly one of selector, role (with name), label or text.
+            properties:
+              action:
+                type: string
+                enum: [navigate, snapshot, click, fill, press, select, check, hover, scroll, drag, wait, screenshot, tabs, new_tab, switch_tab, close_tab, back, forward, reload, evaluate, dialog_policy, upload, fill_credential, extract, google_request]
+              url: { type: string, description: For navigate. }
+              selector: { type: string, description: A CSS selector. }
+              role: { type: string, description: "An ARIA role, such as button or link." }
+              name: { type: string, description: "With role, the element's accessible name." }
+              label: { type: string, description: A field's label. }
+              text: { type: string, description: Text that the element shows. }
+              value: { type: string, description: For fill and select. }
+              checked: { type: boolean, description: For check. }
+              key: { type: string, description: "For press, such as Enter." }
+              as: { type: string, description: "For extract: the key in result.data that gets the element's text." }
+              credential: { type: string, description: "For fill_credential: a stored credential's name." }
+              part: { type: string, enum: [username, password, totp], description: For fill_credential. }
+              if_visible: { type: object, description: A locator. The step is skipped unless it is on the page. }
+        variables: { type: object, additionalProperties: { type: string }, description: "Values for {{name}} in the steps." }
+        policy:
+          type: object
+          additionalProperties: false
+          description: Limits that are enforced on the browser's network.
+          properties:
+            allowed_origins: { type: array, items: { type: string }, description: "If set, the only origins that the browser may reach, such as https://shop.example." }
+            read_requests: { type: array, items: { type: string }, description: "URL patterns, with * wildcards, of POSTs and WebSockets that only read." }
+            authorize: { type: array, items: { type: string, enum: [purchase, transfer, delete, send] }, description: Effects that need no approval. Name only those that the user has expressly allowed. }
+            approve_writes: { type: boolean, description: Makes every write need a person's yes. }
+        webhook_url: { type: string, description: Gets a signed notice of each pause and of the end. }
+        metadata: { type: object, description: "Your own JSON, returned with the run." }
+
+  - name: run_get
+    title: Get a run, or wait for it
+    description: Returns a run. While status is queued, preparing or running, call again with wait. completed has result.outcome success or failure, with result.summary and result.data. failed has result.code. waiting_for_input has required_action, and needs run_continue once that is met. continued means that the run in continued_by goes on. If preparation.state is unknown, call run_reconcile.
+    annotations: *reads
+    inputSchema:
+      type: object
+      required: [run_id]
+      properties:
+        run_id: *run_id
+        wait: { type: number, minimum: 0, maximum: 60, description: Seconds to wait for the run to pause or end. 30 suits most hosts. The default is 0. }
+
+  - name: runs_list
+    title: List runs
+    description: Lists the account's runs, newest first. Pass next_before as before for the next page. It is null on the last.
+    annotations: *reads
+    inputSchema:
+      type: object
+      properties:
+        limit: { type: integer, minimum: 1, maximum: 100, description: The default is 30. }
+        before: { type: string, description: The next_before of the previous page. }
+        status: { type: string, enum: [queued, preparing, running, waiting_for_input, continued, completed, failed, cancelled], description: Only runs with this status. }
+        computer_id: { type: string, description: Only runs on this computer. }
+        since: { type: string, format: date-time, description: Only runs made at or after this time. }
+        until: { type: string, format: date-time, description: Only runs made at or before this time. }
+
+  - name: run_events
+    title: Read a run's events
+    description: Returns what a run did, step by step, with the pages that it saw. Ids count from 1 with no gap. Pass next_after as after to read on. Events are long, so set a small limit, and use run_get if only the outcome matters.
+    annotations: *reads
+    inputSchema:
+      type: object
+      required: [run_id]
+      properties:
+        run_id: *run_id
+        after: { type: integer, minimum: 0, description: Only events with a higher id. The default is 0. }
+        limit: { type: integer, minimum: 1, maximum: 1000, description: The default is 100. }
+        wait: { type: number, minimum: 0, maximum: 60, description: Seconds to wait if there is no event yet. }
+
+  - name: run_cancel
+    title: Cancel a run
+    description: Asks a run to stop, and may be repeated. It undoes nothing, so see run_effects for what was already sent. run_get with wait shows when it has stopped.
+    annotations: { idempotentHint: true, destructiveHint: true, openWorldHint: false }
+    inputSchema: *one_run
+
+  - name: run_continue
+    title: Continue a run
+    description: Goes on from a paused or ended run, with its browser and its conversation, and returns a NEW run whose id you follow from then on. A run can be continued once. It fails with requirement_unmet until a person has met required_action, and with control_held while a person controls the browser. It cannot approve anything.
+    annotations: *acts
+    inputSchema:
+      type: object
+      required: [run_id, idempotency_key]
+      properties:
+        run_id: *run_id
+        idempotency_key: *idempotency_key
+        message: { type: string, description: "Words for the agent, such as a correction or a follow-up task. Never a password." }
+        max_calls: *max_calls
+
+  - name: run_reconcile
+    title: Settle an unknown preparation
+    description: For a run whose preparation.state is unknown, as after a crash while its browser opened. From stored evidence alone, the run either queues again and goes on, or fails with preparation_unknown. No action is sent twice.
+    annotations: *acts
+    inputSchema: *one_run
+
+  - name: run_viewer
+    title: Link to a run's browser
+    description: Returns a link for the user to watch the run's browser or take control of it. They sign in there, and the link holds no credential.
+    annotations: *reads
+    inputSchema: *one_run
+
+  - name: run_intervention
+    title: Explain a pause
+    description: Says why a run paused, and gives the link at which a person can approve, store a credential, connect an account or take over. Give both to the user. The run goes on only when you call run_continue.
+    annotations: *reads
+    inputSchema: *one_run
+
+  - name: run_effects
+    title: List a run's writes
+    description: Lists every write, such as a form's POST, that a run and its predecessors tried. answered means that the site replied, and uncertain that it left and may have taken effect. blocked and held ones never left. Read this before you repeat a task.
+    annotations: *reads
+    inputSchema: *one_run
+
+  - name: run_recipe
+    title: Turn a run into a script
+    description: For a successful run, returns the steps, variables, allow_mutations and policy that repeat it with no model. Pass those four to run_start with the runtime script. gaps lists what a person did, which the steps do not repeat.
+    annotations: *reads
+    inputSchema: *one_run
+
+  - name: run_artifacts
+    title: List a run's files
+    description: Lists the screenshots and downloads of a run and its predecessors. artifact_get reads one.
+    annotations: *reads
+    inputSchema: *one_run
+
+  - name: artifact_get
+    title: Read a file
+    description: Returns a screenshot as an image, and a download as an embedded resource, up to 5 MB.
+    annotations: *reads
+    inputSchema:
+      type: object
+      required: [artifact_id]
+      properties:
+        artifact_id: { type: string, description: "An id from run_artifacts, or from the downloads of a browser answer." }
+
+  - name: browser
+    title: Drive a browser yourself
+    description: Does one action in a browser session of your own, apart from computers and runs, and returns the page. Begin with open and a url. Each answer's page lists controls with ids, which work only with that page's page_id. Writes leave at once, with no approval. If uncertain is true, the action may have taken effect, so read the page before you repeat it. End with close.
+    annotations: *acts
+    inputSchema:
+      type: object
+      required: [action]
+      properties:
+        action:
+          type: string
+          enum: [open, navigate, snapshot, fill_form, fill, click, follow, press, scroll, tabs, switch_tab, close_tab, sessions, close, back, forward, reload, hover, new_tab, screenshot, dialog_policy, upload, takeover]
+          description: takeover returns a link at which a person can operate the session.
+        mode: { type: string, enum: [agent], description: May be left out. }
+        request_id: { type: string, pattern: "^[A-Za-z0-9_-]{8,160}$", description: "A new id for each action. Required except for snapshot, screenshot, tabs and sessions. Sending it again within 24 hours returns the first answer and does nothing." }
+        page_id: { type: string, description: From the newest page. Required with any control's id. }
+        session_id: { type: string, description: Instead of page_id for an action that names no control. }
+        url: { type: string, description: "For open, navigate and new_tab." }
+        target_id: { type: string, description: "The control to click, hover over or press a key on." }
+        link_id: { type: string, description: The link to follow. }
+        field_id: { type: string, description: The field to fill or upload to. }
+        fields:
+          type: object
+          additionalProperties: { anyOf: [{ type: string }, { type: boolean }] }
+          description: 'For fill_form, which does not submit: up to 20 control ids with their values. A select takes an option id, and a checkbox true or false. Example: {"field-1":"Lisbon","field-2":"option-3"}'
+        value: { type: string, description: For fill. }
+        checked: { type: boolean, description: "For fill, on a checkbox or a radio button." }
+        key: { type: string, description: "For press, such as Enter." }
+        x: { type: number, description: Pixels to scroll right. }
+        "y": { type: number, description: Pixels to scroll down. }
+        focus: { type: string, description: "For snapshot: list only controls that match this text. Use it when page.truncated is true." }
+        max_chars: { type: integer, minimum: 0, description: "For snapshot: how much of the page's text to return." }
+        offset: { type: integer, minimum: 0, description: "For snapshot: a page's next_offset, to read on." }
+        tab_id: { type: string, description: For switch_tab and close_tab. }
+        dialog_mode: { type: string, enum: [accept, dismiss], description: "For dialog_policy: how to answer the page's dialogs." }
+        prompt_text: { type: string, description: "For dialog_policy: what to type into a prompt." }
+        file_id: { type: string, description: "For upload: a file from POST /api/files." }
