@@ -65,7 +65,7 @@ func (b Bridge) connect(ctx context.Context, options *mcp.ClientOptions) (*mcp.C
 }
 
 // call passes a call on with what the host can do, and passes progress back. A
-// request for input goes back as it is: the SDK asks the host in its revision's way.
+// link is offered to the host in its revision's way.
 func (b Bridge) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	options := &mcp.ClientOptions{
 		Capabilities:   &mcp.ClientCapabilities{},
@@ -91,6 +91,11 @@ func (b Bridge) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.Ca
 		params.SetProgressToken(token)
 	}
 	result, err := gateway.CallTool(ctx, params)
+	if err == nil {
+		if params.InputResponses = offerAll(ctx, request, result.InputRequests); len(params.InputResponses) > 0 {
+			result, err = gateway.CallTool(ctx, params)
+		}
+	}
 	if err != nil {
 		return unreachable(err)
 	}
