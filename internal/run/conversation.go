@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	// A step that comes out the same tellAt times among the last memory steps is a loop.
-	memory  = 18
+	// A step that comes out the same tellAt times among the last memory steps, with nothing
+	// new between, is a loop. Going back to a list after each of its items is none.
+	memory  = 48
 	tellAt  = 3
 	pauseAt = 6
 )
@@ -37,6 +38,8 @@ type conversation struct {
 	// layout stands for the page's address and controls, and recent for the last steps and their outcomes.
 	layout uint64
 	recent []uint64
+	// stale counts the steps since the last that came out like none before it.
+	stale int
 }
 
 // Asking reports whether a model call is under way.
@@ -97,13 +100,17 @@ func (r *Run) ran(id string, outcome any) {
 	}
 	c := r.calls[0]
 	r.calls = r.calls[1:]
-	r.recent = append(slices.Clip(r.recent[max(0, len(r.recent)-memory+1):]), digest(c.Action, c.Note, outcome))
+	step := digest(c.Action, c.Note, outcome)
+	if r.stale++; !slices.Contains(r.recent, step) {
+		r.stale = 0
+	}
+	r.recent = append(slices.Clip(r.recent[max(0, len(r.recent)-memory+1):]), step)
 }
 
 // stalled tells a model that repeats itself so, and pauses one that goes on doing it.
 func (r *Run) stalled() []fact.Fact {
 	repeats := 0
-	for _, step := range r.recent {
+	for _, step := range r.recent[max(0, len(r.recent)-r.stale-1):] {
 		if step == r.recent[len(r.recent)-1] {
 			repeats++
 		}
