@@ -44,18 +44,18 @@ func ReadJSON(r io.Reader) (json.RawMessage, error) {
 	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(encoding.UTF8Validator)), MaxSize+1))
 	switch {
 	case errors.Is(err, encoding.ErrInvalidUTF8):
-		return nil, fmt.Errorf("line %d is not UTF-8; save the file in that encoding", bytes.Count(text, []byte("\n"))+1)
+		return nil, fmt.Errorf("line %d is not UTF-8; save the file in that encoding", lineAt(text, int64(len(text))))
 	case err != nil:
 		return nil, err
 	case len(text) > MaxSize:
 		return nil, errTooLarge
 	}
 	if !json.Valid(text) {
-		if text, err = fromYAML(text); err != nil {
-			return nil, err
-		}
+		return fromYAML(text)
 	}
-	return bytes.TrimSpace(text), nil
+	tokens := json.NewDecoder(bytes.NewReader(text))
+	tokens.UseNumber()
+	return bytes.TrimSpace(text), checkKeys(text, tokens)
 }
 
 func decode(text []byte) (Script, error) {
@@ -76,10 +76,15 @@ func decode(text []byte) (Script, error) {
 	if len(file.Steps) == 0 {
 		return Script{}, errors.New(`there are no steps: a script is a list of them, or an object with "steps"`)
 	}
+	// Sent on, an empty list would be left out, and so allow every origin.
+	if origins := file.Policy.AllowedOrigins; origins != nil && len(origins) == 0 {
+		return Script{}, errors.New("policy.allowed_origins is empty, which could mean all or none: name an origin, or leave it out")
+	}
 	script := file.Script
 	script.Steps = make([]browser.Action, len(file.Steps))
 	for i, raw := range file.Steps {
 		if err = strictly(raw, &script.Steps[i]); err == nil {
+			script.Steps[i].Verb = browser.Verb(strings.ToLower(strings.TrimSpace(string(script.Steps[i].Verb))))
 			err = script.Steps[i].ValidateStep()
 		}
 		if err != nil {

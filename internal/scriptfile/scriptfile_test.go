@@ -54,7 +54,7 @@ func TestEverySpellingReadsTheSame(t *testing.T) {
 }
 
 func TestABareListIsTheSteps(t *testing.T) {
-	for _, file := range []string{`[{"action": "back"}, {"action": "reload"}]`, "- action: back\n- Action: reload"} {
+	for _, file := range []string{`[{"action": "back"}, {"action": "reload"}]`, "- action: back\n- Action: ' Reload'"} {
 		if script, err := scriptfile.Read(strings.NewReader(file)); err != nil || len(script.Steps) != 2 || script.Steps[1].Verb != "reload" {
 			t.Errorf("%q gave %+v, %v", file, script.Steps, err)
 		}
@@ -67,9 +67,16 @@ func TestAFaultIsNamed(t *testing.T) {
 		laughs += "  " + pair[:1] + ": &" + pair[:1] + " [" + strings.Repeat("*"+pair[1:]+",", 99) + "lol]\n"
 	}
 	for file, cause := range map[string]string{
-		"":                                      "no steps",
-		"click the button":                      "no steps",
-		`[{"action": "back"}`:                   "neither JSON nor YAML",
+		"":                             "no steps",
+		"click the button":             "no steps",
+		`[{"action": "back"}`:          "line 1 is not JSON",
+		"a: b: c":                      "neither JSON nor YAML",
+		"```yaml\n- action: back\n```": "line 1: remove the Markdown fence",
+		"[\n\t// a: b: c\n\t{}]":       "line 2: remove the comment",
+		"steps:\n\t- action: back":     "line 2: indent with spaces",
+		"start_url:\u00a0x\nsteps: []": "line 1: replace the no-break",
+		`[{"url": "a", "url": "b"}]`:   "line 1: url is given twice",
+		"policy: {allowed_origins: []}\nsteps: [{action: back}]": "allowed_origins is empty",
 		"- back":                                `step 1: it must be an object`,
 		"- action: back\n- action: clik":        `step 2: action "clik"`,
 		"- action: back\n  lable: x":            `step 1: unknown field "lable"`,

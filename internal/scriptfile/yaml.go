@@ -32,7 +32,7 @@ func fromYAML(source []byte) ([]byte, error) {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return nil, fmt.Errorf("it is neither JSON nor YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
+			return nil, unreadable(source, err)
 		}
 		switch content := document.Content[0]; {
 		case content.Tag == "!!null":
