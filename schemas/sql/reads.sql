@@ -7,9 +7,6 @@ SELECT c.seq AS checkpoint, r.account, r.id
 FROM ramtrail_checkpoints c LEFT JOIN ramtrail_runs r ON r.active
 WHERE c.stream = $1 ORDER BY r.seq;
 
--- name: CountActive :many
-SELECT status, count(*) AS runs FROM ramtrail_runs WHERE active GROUP BY status;
-
 -- name: Run :one
 SELECT account, seq, head, status, document, required_action FROM ramtrail_runs WHERE id = $1;
 

@@ -146,38 +146,6 @@ func (q *Queries) Commits(ctx context.Context, arg CommitsParams) ([]CommitsRow,
 	return items, nil
 }
 
-const countActive = `-- name: CountActive :many
-SELECT status, count(*) AS runs FROM ramtrail_runs WHERE active GROUP BY status
-`
-
-type CountActiveRow struct {
-	Status string
-	Runs   int64
-}
-
-func (q *Queries) CountActive(ctx context.Context) ([]CountActiveRow, error) {
-	rows, err := q.db.QueryContext(ctx, countActive)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []CountActiveRow
-	for rows.Next() {
-		var i CountActiveRow
-		if err := rows.Scan(&i.Status, &i.Runs); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const credits = `-- name: Credits :many
 SELECT at, amount, balance, run_id FROM ramtrail_credits
 WHERE account = $1 ORDER BY position DESC LIMIT $2
