@@ -34,7 +34,7 @@ const (
 type ToolCall struct {
 	ID        string `json:"id"`
 	Name      string `json:"name"`
-	Arguments string `json:"arguments"`
+	Arguments string `json:"arguments,omitempty"`
 }
 
 // Usage is the tokens of one call.

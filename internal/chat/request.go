@@ -1,14 +1,19 @@
 package chat
 
-import "encoding/json"
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"slices"
+)
 
 // Request is all that a model is sent for one turn.
 type Request struct {
-	Model     string
-	System    string
-	Tools     []Tool
-	Messages  []Message
-	MaxOutput int64
+	Model     string    `json:"model"`
+	System    string    `json:"system"`
+	Tools     []Tool    `json:"tools"`
+	Messages  []Message `json:"messages"`
+	MaxOutput int64     `json:"max_output"`
 }
 
 // Tool is something that a model may call.
@@ -19,33 +24,53 @@ type Tool struct {
 }
 
 // Role says whose a message is.
-type Role int
+type Role string
 
 // The roles. An Assistant message is followed by one Result for each of its calls, in their order.
 const (
-	User Role = iota
-	Assistant
-	Result
+	User      Role = "user"
+	Assistant Role = "assistant"
+	Result    Role = "result"
 )
 
 // Message is one part of a conversation.
 type Message struct {
-	Role Role
-	Text string
+	Role Role   `json:"role"`
+	Text string `json:"text,omitempty"`
 	// Settled marks the last message that the next compaction is likely to leave as it is.
-	Settled bool
+	Settled bool `json:"-"`
 
 	// Calls, Provider and Echo are those of an Assistant's Reply.
-	Calls    []ToolCall
-	Provider string
-	Echo     json.RawMessage
+	Calls    []ToolCall      `json:"calls,omitempty"`
+	Provider string          `json:"-"`
+	Echo     json.RawMessage `json:"-"`
 	// Rewritten says that the conversation up to here has changed since the model wrote this.
-	Rewritten bool
+	Rewritten bool `json:"-"`
 
 	// CallID, Failed and Image belong to a Result. Image is the id of an artifact.
-	CallID string
-	Failed bool
-	Image  string
+	CallID string `json:"call_id,omitempty"`
+	Failed bool   `json:"failed,omitempty"`
+	Image  string `json:"image,omitempty"`
+}
+
+// Public is the request without the model's own arguments and reasoning, which may hold a password.
+func (r Request) Public() Request {
+	r.Messages = slices.Clone(r.Messages)
+	for i := range r.Messages {
+		m := &r.Messages[i]
+		m.Calls, m.Echo = slices.Clone(m.Calls), nil
+		for k := range m.Calls {
+			m.Calls[k].Arguments = ""
+		}
+	}
+	return r
+}
+
+// Digest is the SHA-256 of the public request's JSON.
+func (r Request) Digest() string {
+	hash := sha256.New()
+	_ = json.NewEncoder(hash).Encode(r.Public()) // its raw parts are valid, and a hash takes any write
+	return hex.EncodeToString(hash.Sum(nil))
 }
 
 const (

@@ -18,6 +18,7 @@ const maxToken = 64 << 10
 type auditCommand struct {
 	Verify     auditVerify     `cmd:"" help:"Check every signature, chain and gap, or a bundle."`
 	Replay     auditReplay     `cmd:"" help:"Tell what happened in a run, a browser session or an account."`
+	Prompt     auditPrompt     `cmd:"" help:"Show what a run's model was sent."`
 	Export     auditExport     `cmd:"" help:"Write a run's bundle and its HTML report."`
 	Key        auditKey        `cmd:"" help:"Print the installation's public key."`
 	Credential auditCredential `cmd:"" help:"Print a URL of the embedded NATS that can only read."`
@@ -30,6 +31,7 @@ func (auditCommand) Help() string {
     ramtrail audit verify --checkpoint monday.json
     ramtrail audit replay RUN --at 12
     ramtrail audit replay --account owner --since 24h
+    ramtrail audit prompt RUN --at 12
     ramtrail audit export RUN
     ramtrail audit verify --bundle RUN.zip --public-key KEY`
 }

@@ -143,6 +143,12 @@ type HandedOver struct {
 type ModelRequested struct {
 	Attempt int    `json:"attempt"`
 	Model   string `json:"model"`
+	// Context, MaxOutput and Vision are the Brain's settings at the time.
+	Context   int   `json:"context,omitempty"`
+	MaxOutput int64 `json:"max_output,omitempty"`
+	Vision    bool  `json:"vision,omitempty"`
+	// SHA256 is the request's digest, by which one derived later is known to be the same.
+	SHA256 string `json:"sha256,omitempty"`
 	// Squeeze counts the overflows so far. Each makes requests shorter.
 	Squeeze int `json:"squeeze,omitempty"`
 	// Credentials are the names that the model is told of. They are given only when they change.

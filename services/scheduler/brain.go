@@ -12,9 +12,9 @@ import (
 	"github.com/ramtrail/ramtrail/internal/credit"
 	"github.com/ramtrail/ramtrail/internal/eventlog"
 	"github.com/ramtrail/ramtrail/internal/fact"
+	"github.com/ramtrail/ramtrail/internal/prompt"
 	"github.com/ramtrail/ramtrail/internal/run"
 	"github.com/ramtrail/ramtrail/pkg/fault"
-	"github.com/ramtrail/ramtrail/services/scheduler/internal/prompt"
 	"github.com/ramtrail/ramtrail/streams"
 )
 
@@ -41,8 +41,9 @@ func (w *worker) reserve(ctx context.Context) (outcome, error) {
 		return nil, err
 	}
 	call := r.NextCall(w.Settings.Brain.Model, credentialNames(w.brain.account.State))
+	call.Context, call.MaxOutput, call.Vision = w.Settings.Brain.Context, w.Settings.Brain.MaxOutput, w.Settings.Brain.Vision
 	w.brain.request = w.brain.conversation.Request(call)
-	call.Reserved = w.price(w.brain.request.WorstCase())
+	call.Reserved, call.SHA256 = w.price(w.brain.request.WorstCase()), w.brain.request.Digest()
 	w.brain.settled = false
 	var covered bool
 	var open []credit.Reservation
@@ -120,7 +121,7 @@ func (w *worker) catchUp(ctx context.Context) error {
 			return err
 		}
 		r.unheard = append(earlier, r.unheard...)
-		w.brain.conversation = prompt.New(w.Settings.Brain)
+		w.brain.conversation = prompt.New()
 		w.brain.account = eventlog.At(w.Log.Public(), streams.Account(r.Account), &account.Account{})
 	}
 	for _, e := range r.unheard {

@@ -86,7 +86,7 @@ func hello(provider string) http.HandlerFunc {
 
 func request(more ...chat.Message) chat.Request {
 	return chat.Request{
-		Model: "m", System: "Be brief.", MaxOutput: 500, Messages: append([]chat.Message{{Text: "Goal"}}, more...),
+		Model: "m", System: "Be brief.", MaxOutput: 500, Messages: append([]chat.Message{{Role: chat.User, Text: "Goal"}}, more...),
 		Tools: []chat.Tool{{Name: "back", Description: "Go back.", Parameters: json.RawMessage(`{"type":"object","properties":{}}`)}},
 	}
 }

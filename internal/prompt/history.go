@@ -55,10 +55,12 @@ type history struct {
 	squeeze        int
 }
 
-func newHistory(contextTokens int) history {
+// allow sets the tokens that a request may grow to.
+func (h *history) allow(tokens int) {
 	fixed, _ := chat.Request{System: system, Tools: tools().list}.Size()
-	room := max(contextTokens*chat.BytesPerToken-fixed, leastRoom)
-	return history{room: room, fullRoom: room}
+	if room := max(tokens*chat.BytesPerToken-fixed, leastRoom); room != h.fullRoom {
+		h.room, h.fullRoom = room, room
+	}
 }
 
 func (h *history) pageRoom() int { return h.room * 2 / 3 }
@@ -223,9 +225,9 @@ func (h *history) forgetReasoning() {
 }
 
 func (h *history) messages(task string) []chat.Message {
-	messages := append(make([]chat.Message, 0, len(h.entries)+2), chat.Message{Text: task})
+	messages := append(make([]chat.Message, 0, len(h.entries)+2), chat.Message{Role: chat.User, Text: task})
 	if h.memory != "" {
-		messages = append(messages, chat.Message{Text: h.memory})
+		messages = append(messages, chat.Message{Role: chat.User, Text: h.memory})
 	}
 	settled := false
 	for _, e := range h.entries {

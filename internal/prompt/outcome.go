@@ -16,7 +16,7 @@ const (
 )
 
 // outcome is the result of a call's action. Its first line says how it came out.
-func outcome(f run.ActionFinished, vision bool) entry {
+func outcome(f run.ActionFinished) entry {
 	a := f.Answer
 	why := clip(oneLine(a.Error), longestError)
 	result := said("Done.")
@@ -43,12 +43,9 @@ func outcome(f run.ActionFinished, vision bool) entry {
 	}
 	if a.Verb == browser.Screenshot && a.ActionOK {
 		for _, artifact := range f.Artifacts {
-			if artifact.Kind == "screenshot" && vision {
+			if artifact.Kind == "screenshot" {
 				result.Image = artifact.ID
 			}
-		}
-		if result.Image == "" {
-			result.Text += "\nPictures are not shown to you. Work from the page's text."
 		}
 	}
 	return result

@@ -12,29 +12,23 @@ import (
 	"github.com/ramtrail/ramtrail/internal/chat"
 	"github.com/ramtrail/ramtrail/internal/fact"
 	"github.com/ramtrail/ramtrail/internal/run"
-	"github.com/ramtrail/ramtrail/internal/settings"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 )
 
-var brain = settings.Brain{Context: 24000, MaxOutput: 8192, Vision: true}
-
-type failer interface {
-	Helper()
-	Fatalf(format string, args ...any)
-}
+const contextTokens = 24000
 
 // story plays a run to a conversation, and keeps its log.
 type story struct {
 	*Conversation
-	t       failer
+	t       *testing.T
 	request api.RunRequest
 	log     []fact.Entry
 	squeeze int
 }
 
-func begin(t failer, request api.RunRequest) *story {
-	s := &story{Conversation: New(brain), t: t, request: request}
+func begin(t *testing.T, request api.RunRequest) *story {
+	s := &story{Conversation: New(), t: t, request: request}
 	s.add(run.Create(request, "default"))
 	return s
 }
@@ -47,10 +41,14 @@ func (s *story) add(facts ...fact.Fact) {
 	}
 }
 
+func (s *story) call() run.ModelRequested {
+	return run.ModelRequested{Model: "m", Context: contextTokens, Squeeze: s.squeeze}
+}
+
 // ask returns the next request, and checks that logging it changes nothing.
 func (s *story) ask() chat.Request {
 	s.t.Helper()
-	call := run.ModelRequested{Model: "m", Squeeze: s.squeeze}
+	call := s.call()
 	before := s.Request(call)
 	s.add(call)
 	if diff := cmp.Diff(before.Messages, s.Request(call).Messages); diff != "" {

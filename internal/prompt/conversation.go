@@ -11,15 +11,13 @@ import (
 	"github.com/ramtrail/ramtrail/internal/chat"
 	"github.com/ramtrail/ramtrail/internal/fact"
 	"github.com/ramtrail/ramtrail/internal/run"
-	"github.com/ramtrail/ramtrail/internal/settings"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 )
 
 // Conversation is a chain of runs as its model knows it. Its size does not grow with the number of steps, notes aside.
 type Conversation struct {
-	brain settings.Brain
-	task  string
+	task string
 	history
 
 	// open are the calls of the last reply, and notices what has happened since. The next request takes both.
@@ -44,9 +42,7 @@ type openCall struct {
 }
 
 // New is a conversation before its first fact.
-func New(brain settings.Brain) *Conversation {
-	return &Conversation{brain: brain, history: newHistory(brain.Context)}
-}
+func New() *Conversation { return &Conversation{} }
 
 // Apply takes the next entry of the chain, oldest run first, with its seals open.
 func (c *Conversation) Apply(e fact.Entry) {
@@ -68,7 +64,7 @@ func (c *Conversation) Apply(e fact.Entry) {
 	case run.ModelAnswered:
 		c.hear(f)
 	case run.Noted:
-		c.answer(f.Call, entry{Message: chat.Message{Text: "Noted."}, keep: "Your note: " + f.Text})
+		c.answer(f.Call, entry{Message: chat.Message{Role: chat.User, Text: "Noted."}, keep: "Your note: " + f.Text})
 	case run.CallsDropped:
 		for _, id := range f.Calls {
 			c.answer(id, failed("Not run: "+f.Reason+"."))
@@ -87,7 +83,7 @@ func (c *Conversation) Request(next run.ModelRequested) chat.Request {
 	ready.entries = slices.Clone(c.entries)
 	ready.prepare(next)
 	return chat.Request{
-		Model: next.Model, System: system, Tools: tools().list, MaxOutput: c.brain.MaxOutput,
+		Model: next.Model, System: system, Tools: tools().list, MaxOutput: next.MaxOutput,
 		Messages: ready.messages(c.task),
 	}
 }
@@ -98,9 +94,10 @@ func (c *Conversation) prepare(next run.ModelRequested) {
 		c.model = next.Model
 		c.forgetReasoning()
 	}
+	c.allow(next.Context)
 	var fresh []entry
 	for _, call := range c.open {
-		fresh = append(fresh, call.closed())
+		fresh = append(fresh, call.closed(next.Vision))
 	}
 	fresh = append(fresh, c.notices...)
 	if late := c.writes.news(); late != "" {
@@ -123,7 +120,7 @@ func (c *Conversation) standing() []string {
 	return append(parts, c.writes.sent())
 }
 
-func (call openCall) closed() entry {
+func (call openCall) closed(vision bool) entry {
 	var result entry
 	switch {
 	case call.Problem != "":
@@ -132,6 +129,9 @@ func (call openCall) closed() entry {
 		result = failed("Not run: the run was interrupted first.")
 	default:
 		result = *call.result
+	}
+	if result.Image != "" && !vision {
+		result.Image, result.Text = "", result.Text+"\nPictures are not shown to you. Work from the page's text."
 	}
 	outcome, _, _ := strings.Cut(result.Text, "\n")
 	result.Role, result.CallID, result.step = chat.Result, call.ID, clip(call.what+": "+outcome, longestStep)
@@ -181,7 +181,7 @@ func (c *Conversation) finished(f run.ActionFinished) {
 	case f.Call == "":
 		c.look(f.Answer)
 	default:
-		result := outcome(f, c.brain.Vision)
+		result := outcome(f)
 		result.Text += c.writes.news()
 		result.view.offset = c.offset
 		c.answer(f.Call, result)
@@ -192,7 +192,7 @@ func (c *Conversation) finished(f run.ActionFinished) {
 func (c *Conversation) look(a browser.Answer) {
 	switch {
 	case a.Page != nil:
-		c.notices = append(c.notices, entry{Message: chat.Message{Text: cmp.Or(oneLine(a.Error), "The browser shows:")}, view: view{page: a.Page}})
+		c.notices = append(c.notices, entry{Message: chat.Message{Role: chat.User, Text: cmp.Or(oneLine(a.Error), "The browser shows:")}, view: view{page: a.Page}})
 	case a.Error != "":
 		c.tell("The browser has no page to show: " + oneLine(a.Error))
 	}
@@ -210,8 +210,10 @@ func (c *Conversation) tell(text string) { c.notices = append(c.notices, said(te
 
 // pin tells the model something that no compaction takes away.
 func (c *Conversation) pin(text string) {
-	c.notices = append(c.notices, entry{Message: chat.Message{Text: text}, keep: text})
+	c.notices = append(c.notices, entry{Message: chat.Message{Role: chat.User, Text: text}, keep: text})
 }
 
-func said(text string) entry   { return entry{Message: chat.Message{Text: text}} }
-func failed(text string) entry { return entry{Message: chat.Message{Text: text, Failed: true}} }
+func said(text string) entry { return entry{Message: chat.Message{Role: chat.User, Text: text}} }
+func failed(text string) entry {
+	return entry{Message: chat.Message{Role: chat.User, Text: text, Failed: true}}
+}

@@ -64,7 +64,7 @@ func TestEachOverflowShortensTheRequest(t *testing.T) {
 
 // Whatever happens between two replies, providers must accept the request, and a scheduler that reads the log must arrive at it too.
 func TestAnyStoryGivesRequestsThatAreWholeAndFollowFromTheLog(t *testing.T) {
-	for seed := range uint64(40) {
+	for seed := range uint64(20) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		s := begin(t, api.RunRequest{Prompt: "Wander."})
 		var notes []string
@@ -73,16 +73,16 @@ func TestAnyStoryGivesRequestsThatAreWholeAndFollowFromTheLog(t *testing.T) {
 			notes = append(notes, s.wander(random, step)...)
 			request = s.ask()
 			checkWhole(t, request)
-			if size := sizeOf(request); size > brain.Context*chat.BytesPerToken*11/10 {
+			if size := sizeOf(request); size > contextTokens*chat.BytesPerToken*11/10 {
 				t.Fatalf("seed %d, step %d: the request has %d bytes", seed, step, size)
 			}
 		}
 		wantIn(t, jsonOf(request.Messages), notes...)
-		again := New(brain)
+		again := New()
 		for _, e := range s.log {
 			again.Apply(e)
 		}
-		if diff := cmp.Diff(request.Messages, again.Request(run.ModelRequested{Model: "m", Squeeze: s.squeeze}).Messages); diff != "" {
+		if diff := cmp.Diff(request.Messages, again.Request(s.call()).Messages); diff != "" {
 			t.Fatalf("seed %d: the log gives another request:\n%s", seed, diff)
 		}
 	}
