@@ -122,8 +122,7 @@ function signs(controls) {
 /** @param {Wanted} wanted */
 export function observe(wanted) {
   const focus = fold(wanted.focus ?? "");
-  // White space shrinks when the text is tidied, so the walk gathers more than is wanted.
-  const limit = focus ? LONGEST_SEARCH : 1.5 * wanted.chars;
+  const limit = focus ? LONGEST_SEARCH : wanted.chars;
   const walk = new Walk(limit, wanted.lowLevel ?? false, focus ? (text) => fold(text).includes(focus) : undefined);
   const controls = walk.found.filter(({ what }) => what === "control");
   if (controls.length > wanted.controls) promoteOverlay(walk.found);

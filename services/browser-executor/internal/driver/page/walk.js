@@ -3,7 +3,7 @@ import { askAbout, delegates, isFrame, shadowOf } from "./bridge.js";
 import { declaredKind, hasClickListener, isOperable } from "./controls.js";
 import { captionOf, DIALOGS } from "./names.js";
 import { controlsIn, IN_VIEW, LONG_LIST, standing, stride, unskimmable } from "./skim.js";
-import { childrenOf, elementsIn, inViewport, isShown } from "./tree.js";
+import { childrenOf, elementsIn, inViewport, isShown, tidy } from "./tree.js";
 
 /**
  * @typedef {object} Found
@@ -74,6 +74,8 @@ function hidesMenu(el) {
 class Sheet {
   text = "";
   gap = "";
+  /** No more than the length that the text will have once it is tidied. */
+  size = 0;
 
   /** @param {number} limit */
   constructor(limit) {
@@ -81,14 +83,19 @@ class Sheet {
   }
 
   get full() {
-    return this.text.length >= this.limit;
+    return this.size > this.limit;
   }
 
   /** @param {string} text */
   write(text) {
     if (text === "" || this.full) return;
-    if (text.trim() === "") this.gap = this.gap === "\n" || text.includes("\n") ? "\n" : " ";
-    else [this.text, this.gap] = [this.text + this.gap + text, ""];
+    if (text.trim() === "") {
+      this.gap = this.gap === "\n" || text.includes("\n") ? "\n" : " ";
+      return;
+    }
+    this.size += (this.text && this.gap.length ? 1 : 0) + tidy(text).length;
+    this.text += this.gap + text;
+    this.gap = "";
   }
 }
 
