@@ -12,7 +12,8 @@ import (
 )
 
 // Transport carries every request of the rig. Give it to any other client of the server, too.
-var Transport http.RoundTripper = &http.Transport{MaxIdleConnsPerHost: 256}
+// In a test it fails on traffic that the OpenAPI document does not allow.
+var Transport http.RoundTripper = documented{&http.Transport{MaxIdleConnsPerHost: 256}}
 
 // Client calls one server with one key. It follows no redirect.
 type Client struct {

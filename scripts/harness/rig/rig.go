@@ -47,7 +47,11 @@ func Main(body func(t T) int) {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	go func() { p.Fatalf("stopped: %v", <-signals) }()
-	p.exit(body(p))
+	code := body(p)
+	if code == 0 && breached.Load() {
+		p.Fatalf("some traffic was %v", ErrUndocumented)
+	}
+	p.exit(code)
 }
 
 type program struct {
