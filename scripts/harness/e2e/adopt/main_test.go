@@ -1,0 +1,137 @@
+// Package adopt_test uses the binary as newcomers and integrations do: from a
+// shell, an MCP host and a webhook receiver.
+package adopt_test
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/ramtrail/ramtrail/internal/sites"
+	"github.com/ramtrail/ramtrail/scripts/harness/rig"
+	"github.com/ramtrail/ramtrail/scripts/harness/standin"
+)
+
+var (
+	server *rig.Server
+	model  *standin.Model
+	shop   = sites.NewShop()
+	// site is the shop, with a few pages of the tests' own beside it.
+	site string
+)
+
+func TestMain(m *testing.M) {
+	rig.Main(func(t rig.T) int {
+		pages := httptest.NewServer(routes())
+		t.Cleanup(pages.Close)
+		site, model = pages.URL, standin.Start(t)
+		server = rig.Start(t, rig.Allow(site), model.Brain(standin.OpenAI))
+		return m.Run()
+	})
+}
+
+func routes() http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("/", shop)
+	for path, page := range map[string]string{
+		"/hello": `<h1>Hello</h1><a href="/report">Report</a>`,
+		"/login": `<label>Password <input type="password"></label>`,
+		"/odd":   `<h1></h1><script>document.title = document.querySelector("h1").textContent = "a\x1b[2J\x9b\x07\u202eb"</script>`,
+	} {
+		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "text/html; charset=utf-8")
+			_, _ = io.WriteString(w, "<!doctype html>"+page)
+		})
+	}
+	mux.HandleFunc("/report", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/csv")
+		w.Header().Set("Content-Disposition", `attachment; filename="tea & $(cake).csv"`)
+		_, _ = io.WriteString(w, "tea,2\n")
+	})
+	return mux
+}
+
+// ordersTo counts the shop's orders to an address.
+func ordersTo(address string) (n int) {
+	for _, order := range shop.Orders() {
+		if order.Address == address {
+			n++
+		}
+	}
+	return n
+}
+
+// askThenOrder is a model that asks for a person, and orders once it is continued.
+func askThenOrder(address string) {
+	model.Play(address, standin.Steps(standin.Tool("request_takeover", rig.M{"reason": "Please look."}), standin.Shopper(site, address)))
+}
+
+// client is the settings of someone who has an account's key and no data folder.
+func client(account rig.Account) map[string]string {
+	return map[string]string{"RAM_URL": account.URL, "RAM_API_KEY": account.Key}
+}
+
+func cli(t *testing.T, settings map[string]string, args ...string) rig.Output {
+	t.Helper()
+	return rig.Run(t, rig.Command(t, settings, args...))
+}
+
+// tool prepares another program than the binary, which is killed when the test ends.
+func tool(t *testing.T, name string, args ...string) *exec.Cmd {
+	ctx, cancel := context.WithTimeout(t.Context(), 2*rig.Patience)
+	t.Cleanup(cancel)
+	return exec.CommandContext(ctx, name, args...)
+}
+
+var installHost = sync.OnceValues(func() ([]byte, error) {
+	command := exec.Command("npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--prefer-offline")
+	command.Dir = "host"
+	return command.CombinedOutput()
+})
+
+// needHost installs the npm packages of the folder host.
+func needHost(t *testing.T) {
+	t.Helper()
+	if out, err := installHost(); err != nil {
+		t.Fatalf("npm ci: %v\n%s", err, out)
+	}
+}
+
+// examples are the code blocks of a language in a page of the docs.
+func examples(t *testing.T, page, language string) (blocks []string) {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(rig.Root(t), "docs", page))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(string(text), -1) {
+		blocks = append(blocks, match[1])
+	}
+	return blocks
+}
+
+func write(t *testing.T, name, content string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func contains(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is missing from:\n%s", part, text)
+		}
+	}
+}
