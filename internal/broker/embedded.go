@@ -66,10 +66,7 @@ func (e *Embedded) start(password func(user string) string, logger *slog.Logger)
 		JetStreamMaxStore: 1 << 60, JetStreamMaxMemory: 64 << 20,
 		Users: []*server.User{
 			{Username: Owner, Password: password(Owner)},
-			{Username: Auditor, Password: password(Auditor), Permissions: &server.Permissions{
-				Publish:   &server.SubjectPermission{Allow: ReadOnlySubjects()},
-				Subscribe: &server.SubjectPermission{Allow: []string{"_INBOX.>"}},
-			}},
+			{Username: Auditor, Password: password(Auditor), Permissions: readOnly()},
 		},
 	})
 	if err != nil {
@@ -120,13 +117,21 @@ func LocalURL(dir, user, password string) string {
 	return u.String()
 }
 
-// ReadOnlySubjects is what a NATS user must be allowed to publish to in order
-// to read every stream and change none.
-func ReadOnlySubjects() []string {
-	return []string{
-		"$JS.API.INFO", "$JS.API.STREAM.NAMES", "$JS.API.STREAM.LIST", "$JS.API.STREAM.INFO.*",
-		"$JS.API.STREAM.MSG.GET.*", "$JS.API.DIRECT.GET.>", "$JS.API.CONSUMER.CREATE.>", "$JS.API.CONSUMER.INFO.>",
-		"$JS.API.CONSUMER.MSG.NEXT.>", "$JS.API.CONSUMER.DELETE.>", "$JS.FC.>",
+// readOnly lets a user read every stream, through consumers of its own. deploy/nats.conf says the same.
+func readOnly() *server.Permissions {
+	return &server.Permissions{
+		Subscribe: &server.SubjectPermission{Allow: []string{"_INBOX.>"}},
+		Publish: &server.SubjectPermission{
+			Allow: []string{
+				"$JS.API.INFO", "$JS.API.STREAM.NAMES", "$JS.API.STREAM.LIST", "$JS.API.STREAM.INFO.*",
+				"$JS.API.STREAM.MSG.GET.*", "$JS.API.DIRECT.GET.>", "$JS.API.CONSUMER.CREATE.>", "$JS.API.CONSUMER.INFO.>",
+				"$JS.API.CONSUMER.MSG.NEXT.>", "$JS.API.CONSUMER.DELETE.>", "$JS.FC.>",
+			},
+			Deny: []string{
+				"$JS.API.CONSUMER.CREATE.*", "$JS.API.CONSUMER.CREATE.*.webhooks", "$JS.API.CONSUMER.CREATE.*.webhooks.>",
+				"$JS.API.CONSUMER.MSG.NEXT.*.webhooks", "$JS.API.CONSUMER.DELETE.*.webhooks",
+			},
+		},
 	}
 }
 

@@ -64,3 +64,11 @@ func build(name, pkg string) (string, error) {
 	}
 	return path, nil
 }
+
+// Tool builds a main package that the product's module requires, such as the NATS server, into bin.
+func Tool(t T, name, pkg string) string {
+	t.Helper()
+	path, err := build(name, pkg)
+	must(t, err)
+	return path
+}

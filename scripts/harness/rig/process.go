@@ -133,6 +133,9 @@ func (p *Process) Log() string {
 	return string(log)
 }
 
+// LogFile is where the program's output is kept.
+func (p *Process) LogFile() string { return p.logPath }
+
 // Watch shows what the program prints from now on, if t fails. It is for a test that shares a server.
 func (p *Process) Watch(t T) {
 	from := len(p.Log())
