@@ -14,6 +14,8 @@ import (
 	"github.com/ramtrail/ramtrail/internal/settings"
 	"github.com/ramtrail/ramtrail/internal/upkeep"
 	executor "github.com/ramtrail/ramtrail/services/browser-executor"
+	"github.com/ramtrail/ramtrail/services/gateway"
+	"github.com/ramtrail/ramtrail/services/projector"
 	"github.com/ramtrail/ramtrail/services/scheduler"
 )
 
@@ -28,19 +30,16 @@ type service struct {
 // so that each outlives those that wait for it.
 func all() []service {
 	return []service{
-		{presence.Projector, nil},
-
+		{presence.Projector, projector.Run},
 		{presence.Executor, executor.Run},
-
 		{presence.Scheduler, scheduler.Run},
-
-		{presence.Gateway, nil},
+		{presence.Gateway, gateway.Run},
 	}
 }
 
 // Serve runs the services that the settings name, until ctx ends or one fails.
 // It calls ready, which may be nil, once all of them serve.
-func Serve(ctx context.Context, s settings.Settings, logger *slog.Logger, ready func(*node.Node)) (err error) {
+func Serve(ctx context.Context, s settings.Settings, logger *slog.Logger, ready func(*node.Node)) error {
 	chosen, err := choose(s.Services)
 	if err != nil {
 		return err
@@ -49,39 +48,50 @@ func Serve(ctx context.Context, s settings.Settings, logger *slog.Logger, ready 
 	for _, c := range chosen {
 		s.Services = append(s.Services, c.name)
 	}
+	if slices.Contains(s.Services, presence.Projector) {
+		chosen = slices.Insert(chosen, 1, service{presence.Upkeep, upkeep.Run})
+	}
+	for {
+		mended, err := live(ctx, s, chosen, logger, ready)
+		if !mended || ctx.Err() != nil {
+			return err
+		}
+		ready = nil
+		logger.Warn("the disk takes writes again, so the services start anew", "error", err)
+	}
+}
+
+// live runs the services on one node. It ends early, and says so, once a disk that had failed is mended.
+func live(ctx context.Context, s settings.Settings, chosen []service, logger *slog.Logger, ready func(*node.Node)) (mended bool, err error) {
 	n, err := node.Open(ctx, s, logger)
 	if err != nil {
-		return err
+		return false, err
 	}
 	defer n.Close()
 	stopMonitor, err := upkeep.Monitor(n)
 	if err != nil {
-		return err
+		return false, err
 	}
 	defer stopMonitor()
 	n.Health.Starting()
-	if slices.Contains(s.Services, presence.Projector) {
-		chosen = slices.Insert(chosen, 1, service{presence.Upkeep, upkeep.Run})
-	}
 	ctx, abandon := context.WithCancel(ctx)
 	defer abandon()
 	for _, c := range chosen {
-		if c.run == nil {
-			continue
-		}
 		stop := c.start(ctx, n, abandon)
 		defer func() { err = errors.Join(err, stop()) }()
 		if ctx.Err() != nil {
-			return nil
+			return false, nil
 		}
 	}
-	n.Health.Serving(ctx)
 	if ready != nil {
 		ready(n)
 	}
-	<-ctx.Done()
+	n.Health.Serving(ctx)
+	if n.AwaitMending(ctx) {
+		return true, nil
+	}
 	logger.Info("stopping: work in flight may finish")
-	return nil
+	return false, nil
 }
 
 // start returns once the service serves or ctx ends. If the service ends by itself, it calls failed.

@@ -38,6 +38,8 @@ type Node struct {
 	Ports *Ports
 	// GatewayURL is the address that this process's gateway listens on. The gateway sets it before it is ready.
 	GatewayURL string
+	// SignInLink is set by a gateway that has just made the owner's first keys. It is kept out of the log.
+	SignInLink string
 
 	stop context.CancelFunc
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/ramtrail/ramtrail/internal/node"
+	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )
 
@@ -29,10 +30,7 @@ func Metrics(n *node.Node) http.Handler {
 			metrics.ServeHTTP(w, r)
 			return
 		}
-		reply(w, http.StatusNotFound, struct {
-			OK bool `json:"ok"`
-			*fault.Error
-		}{Error: fault.New(fault.NotFound, "metrics are not served on a public address").Advise("Set RAM_METRICS_LISTEN, and scrape that address.")})
+		reply(w, http.StatusNotFound, api.Failure{Error: *fault.New(fault.NotFound, "metrics are not served on a public address").Advise("Set RAM_METRICS_LISTEN, and scrape that address.")})
 	})
 }
 
@@ -44,6 +42,25 @@ func loopback(address string) bool {
 	host, _, _ := net.SplitHostPort(address)
 	ip, _ := netip.ParseAddr(host)
 	return host == "localhost" || ip.IsLoopback()
+}
+
+// Alive is /healthz.
+func Alive() http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { reply(w, http.StatusOK, api.Health{OK: true}) })
+}
+
+// Ready is /readyz.
+func Ready(n *node.Node) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		ctx, cancel := context.WithTimeout(r.Context(), checkTimeout)
+		defer cancel()
+		checks, ready := n.Health.Check(ctx)
+		status := http.StatusOK
+		if !ready {
+			status = http.StatusServiceUnavailable
+		}
+		reply(w, status, api.Health{OK: ready, Checks: checks})
+	})
 }
 
 // Monitor serves /metrics, /healthz and /readyz on RAM_METRICS_LISTEN, if it is set, until stop is called.
@@ -58,17 +75,8 @@ func Monitor(n *node.Node) (stop func(), err error) {
 	n.Ports.AddURLs("http://" + listener.Addr().String())
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", exposition(n))
-	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { reply(w, http.StatusOK, map[string]any{"ok": true}) })
-	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
-		ctx, cancel := context.WithTimeout(r.Context(), checkTimeout)
-		defer cancel()
-		checks, ready := n.Health.Check(ctx)
-		status := http.StatusOK
-		if !ready {
-			status = http.StatusServiceUnavailable
-		}
-		reply(w, status, map[string]any{"ok": ready, "checks": checks})
-	})
+	mux.Handle("GET /healthz", Alive())
+	mux.Handle("GET /readyz", Ready(n))
 	server := &http.Server{Handler: mux, ReadTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
 	go func() {
 		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
