@@ -13,6 +13,7 @@ import (
 	"github.com/ramtrail/ramtrail/internal/presence"
 	"github.com/ramtrail/ramtrail/internal/readmodel"
 	"github.com/ramtrail/ramtrail/services/gateway/internal/browserapi"
+	"github.com/ramtrail/ramtrail/services/gateway/internal/console"
 	"github.com/ramtrail/ramtrail/services/gateway/internal/core"
 	"github.com/ramtrail/ramtrail/services/gateway/internal/mcp"
 	"github.com/ramtrail/ramtrail/services/gateway/internal/rest"
@@ -77,6 +78,9 @@ func Run(ctx context.Context, n *node.Node, ready func()) error {
 func doors(n *node.Node, c *core.Core) (_ http.Handler, err error) {
 	d := rest.Doors{Core: c, Browser: browserapi.New(n)}
 	if d.MCP, err = mcp.New(c, d.Browser, n.Logger); err != nil {
+		return nil, err
+	}
+	if d.Console, err = console.New(n, c, d.Browser); err != nil {
 		return nil, err
 	}
 	return rest.New(n, d), nil

@@ -15,6 +15,7 @@ import (
 	"github.com/ramtrail/ramtrail/internal/node"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 	"github.com/ramtrail/ramtrail/pkg/fault"
+	"github.com/ramtrail/ramtrail/services/gateway/internal/allowance"
 )
 
 // Caller is an authenticated key. The key owns sessions and request ids; its account owns profiles and files.
@@ -24,17 +25,18 @@ type Caller struct{ Account, Key string }
 type API struct {
 	node  *node.Node
 	log   *eventlog.Log
-	rates *rates
+	rates *allowance.Table
 }
 
 // New makes the browser API of a gateway.
 func New(n *node.Node) *API {
-	return &API{node: n, log: n.Log.Public(), rates: newRates(n.Settings.BrowserAPI.Rate)}
+	rates := allowance.New(n.Settings.BrowserAPI.Rate, "this key may send %d browser requests a minute (RAM_BROWSER_RATE)")
+	return &API{node: n, log: n.Log.Public(), rates: rates}
 }
 
 // Do carries out one action, and returns its answer with the HTTP status that goes with it.
 func (b *API) Do(ctx context.Context, caller Caller, a browser.Action) (browser.Answer, int) {
-	if err := b.rates.take(caller.Key); err != nil {
+	if err := b.rates.Take(caller.Key); err != nil {
 		return present(refusal(err), a)
 	}
 	if err := a.Validate(); err != nil {

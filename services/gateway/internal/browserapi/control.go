@@ -1,6 +1,7 @@
 package browserapi
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/ramtrail/ramtrail/internal/action"
@@ -10,20 +11,24 @@ import (
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )
 
-// Session finds an open session of any of an account's keys, or gives fault.SessionUnavailable.
-func (b *API) Session(ctx context.Context, account, id string) (live.Session, error) {
+// Sessions lists the open sessions of all of an account's keys.
+func (b *API) Sessions(ctx context.Context, account string) (sessions []live.Session, err error) {
 	hosts, err := b.survey(ctx, account)
-	if err != nil {
-		return live.Session{}, err
-	}
 	for _, h := range hosts {
-		for _, s := range h.Sessions {
-			if s.ID == id {
-				return s, nil
-			}
+		sessions = append(sessions, h.Sessions...)
+	}
+	return sessions, err
+}
+
+// Session finds one of them, or gives fault.SessionUnavailable.
+func (b *API) Session(ctx context.Context, account, id string) (live.Session, error) {
+	sessions, err := b.Sessions(ctx, account)
+	for _, s := range sessions {
+		if s.ID == id {
+			return s, nil
 		}
 	}
-	return live.Session{}, unknownSession(id)
+	return live.Session{}, cmp.Or(err, unknownSession(id))
 }
 
 // control is the ledger of who took and released a session, and of the writes that they made.

@@ -11,6 +11,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/ramtrail/ramtrail/internal/egress"
+	"github.com/ramtrail/ramtrail/internal/google"
 	"github.com/ramtrail/ramtrail/internal/node"
 	"github.com/ramtrail/ramtrail/internal/presence"
 	"github.com/ramtrail/ramtrail/internal/readmodel"
@@ -28,6 +29,7 @@ type Core struct {
 	lookout  *lookout
 	accounts *lru.Cache[string, knownAccount]
 	dialer   *egress.Dialer
+	google   *google.Client
 }
 
 // New makes the core. When ctx ends, every wait returns what it has, so that the server can drain.
@@ -44,7 +46,10 @@ func New(ctx context.Context, n *node.Node, db *readmodel.DB, publicURL string) 
 	if err != nil {
 		return nil, fmt.Errorf("follow the projection: %w", err)
 	}
-	return &Core{PublicURL: publicURL, node: n, db: db, lookout: lookout, accounts: accounts, dialer: dialer}, nil
+	return &Core{
+		PublicURL: publicURL, node: n, db: db, lookout: lookout, accounts: accounts, dialer: dialer,
+		google: google.New(n.Settings.Google, n.Log),
+	}, nil
 }
 
 // hasBrain asks the schedulers, since they call the model. While none is up, this process's settings stand in.

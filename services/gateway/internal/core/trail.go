@@ -6,6 +6,7 @@ import (
 
 	"github.com/ramtrail/ramtrail/internal/eventlog"
 	"github.com/ramtrail/ramtrail/internal/fact"
+	"github.com/ramtrail/ramtrail/internal/notice"
 	"github.com/ramtrail/ramtrail/internal/readmodel"
 	"github.com/ramtrail/ramtrail/internal/recipe"
 	"github.com/ramtrail/ramtrail/pkg/api"
@@ -52,6 +53,18 @@ func (c *Core) Artifacts(ctx context.Context, who Caller, id string) (api.Artifa
 		again, seen[a] = seen[a], true
 		return again
 	})}, err
+}
+
+// Notices lists the attempts to tell a run's webhook of its pauses and its end.
+func (c *Core) Notices(ctx context.Context, who Caller, id string) ([]notice.Attempt, error) {
+	if err := first(who.May(Operate), checkRunID(id)); err != nil {
+		return nil, err
+	}
+	s, err := eventlog.Load(ctx, c.node.Log.Public(), streams.Notice(who.Account, id), &notice.History{})
+	if err != nil {
+		return nil, err
+	}
+	return s.State.Attempts, nil
 }
 
 // Recipe is the script that repeats a successful run. It is read from the log, which alone holds what was typed.

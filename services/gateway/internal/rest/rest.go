@@ -62,11 +62,9 @@ func New(n *node.Node, d Doors) *echo.Echo {
 		r.MCP.Serve(c.Response(), c.Request(), c.who)
 		return nil
 	}))
-	if d.Console != nil {
-		r.echo.GET("/", func(c echo.Context) error { return c.Redirect(http.StatusFound, "/console") })
-		r.echo.Any("/console", echo.WrapHandler(d.Console))
-		r.echo.Any("/console/*", echo.WrapHandler(d.Console))
-	}
+	r.echo.GET("/", func(c echo.Context) error { return c.Redirect(http.StatusFound, "/console") })
+	r.echo.Any("/console", echo.WrapHandler(d.Console))
+	r.echo.Any("/console/*", echo.WrapHandler(d.Console))
 	return r.echo
 }
 

@@ -1,0 +1,46 @@
+package console
+
+import (
+	"github.com/ramtrail/ramtrail/pkg/api"
+)
+
+// continueKey is the same for every press of Continue, so that a second press leads to the run that the first made.
+const continueKey = "console"
+
+// interventionPage only explains. Whatever it offers is a form of its own.
+func interventionPage(v *visit) (err error) {
+	var page struct {
+		Run api.Run
+		api.Intervention
+		HasGoogle bool
+	}
+	if page.Run, _, err = v.news(1); err != nil {
+		return err
+	}
+	if page.Intervention, err = v.core.Intervention(v.ctx, v.who, v.id()); err != nil {
+		return err
+	}
+	page.HasGoogle = v.hasGoogle
+	return v.show("intervention", page)
+}
+
+func (v *visit) intervention() string { return "/runs/" + v.id() + "/intervention" }
+
+func continueRun(v *visit) error {
+	answer, err := v.core.Continue(v.ctx, v.who, v.id(), api.ContinueRequest{IdempotencyKey: continueKey, Message: v.text("message")})
+	return v.then("/runs/"+answer.Run.ID, err)
+}
+
+func reconcileRun(v *visit) error {
+	_, err := v.core.Reconcile(v.ctx, v.who, v.id())
+	return v.then("/runs/"+v.id(), err)
+}
+
+// decide passes on the fingerprint that the page showed, so that a yes cannot cover anything else.
+func decide(v *visit) error {
+	return v.then(v.intervention(), v.core.Decide(v.ctx, v.who, v.id(), v.text("fingerprint"), v.text("answer") == "yes"))
+}
+
+func supplyCredential(v *visit) error {
+	return v.then(v.intervention()+"?done=stored", v.putCredential())
+}

@@ -1,0 +1,123 @@
+package console
+
+import (
+	"context"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
+	"golang.org/x/time/rate"
+
+	"github.com/ramtrail/ramtrail/internal/live"
+	"github.com/ramtrail/ramtrail/pkg/api"
+	"github.com/ramtrail/ramtrail/services/gateway/internal/core"
+)
+
+const (
+	// beat is how often a viewer says that it is there, and is checked to be still signed in.
+	beat = time.Second
+	// absence is how long an open viewer with no input counts as having its person in front of it.
+	absence = 10 * time.Minute
+	// stall is how long a viewer may take over one frame or one ping.
+	stall = 20 * time.Second
+	// maxInput bounds one input, and so a paste. More than inputRate a second are slowed down.
+	maxInput  = 256 << 10
+	inputRate = 300
+)
+
+// viewerPage shows the browser of a run or, with no Run, of a browser API session.
+type viewerPage struct {
+	ID, Path string
+	// Holder is the person in control.
+	Holder string
+	Run    *api.Run
+}
+
+func runViewerPage(v *visit) error {
+	r, _, err := v.news(1)
+	if err != nil {
+		return err
+	}
+	return v.show("viewer", viewerPage{ID: r.ID, Path: home + "/runs/" + r.ID, Holder: r.ControlledBy, Run: &r})
+}
+
+func sessionViewerPage(v *visit) error {
+	s, err := v.browsers.Session(v.ctx, v.who.Account, v.id())
+	if err != nil {
+		return err
+	}
+	return v.show("viewer", viewerPage{ID: s.ID, Path: home + "/sessions/" + s.ID, Holder: s.Person})
+}
+
+func controlRun(v *visit) error {
+	if v.ticked("take") {
+		return v.then("/runs/"+v.id()+"/viewer", v.core.TakeControl(v.ctx, v.who, v.id()))
+	}
+	return v.then(v.intervention(), v.core.ReleaseControl(v.ctx, v.who, v.id()))
+}
+
+func controlSession(v *visit) error {
+	change := v.browsers.ReleaseControl
+	if v.ticked("take") {
+		change = v.browsers.TakeControl
+	}
+	return v.then("/sessions/"+v.id()+"/viewer", change(v.ctx, v.who.Account, v.id(), v.who.Person))
+}
+
+// relay joins a viewer's socket to a browser: frames one way, input the other.
+func relay(v *visit) error {
+	view, err := v.core.View(v.who, v.id())
+	if err != nil {
+		return err
+	}
+	defer view.Close()
+	_, host, _ := strings.Cut(v.core.PublicURL, "://")
+	socket, err := websocket.Accept(v.w, v.r, &websocket.AcceptOptions{OriginPatterns: []string{host}})
+	if err != nil {
+		return nil //nolint:nilerr // Accept has answered
+	}
+	defer func() { _ = socket.CloseNow() }()
+	socket.SetReadLimit(maxInput)
+	ctx, stop := context.WithCancel(v.ctx)
+	defer stop()
+	var active atomic.Pointer[time.Time]
+	active.Store(new(time.Now()))
+	go func() {
+		defer stop()
+		for pace := rate.NewLimiter(inputRate, inputRate); pace.Wait(ctx) == nil; active.Store(new(time.Now())) {
+			var in live.Input
+			if wsjson.Read(ctx, socket, &in) != nil || view.Send(in) != nil {
+				return
+			}
+		}
+	}()
+	v.broadcast(ctx, socket, view, func() bool { return time.Since(*active.Load()) < absence })
+	return nil
+}
+
+// broadcast sends frames until the viewer leaves, stalls or is signed out. Its page then connects again.
+func (v *visit) broadcast(ctx context.Context, socket *websocket.Conn, view *core.View, present func() bool) {
+	beats := time.NewTicker(beat)
+	defer beats.Stop()
+	for err := view.Watch(true, true); err == nil; {
+		turn, cancel := context.WithTimeout(ctx, stall)
+		select {
+		case frame := <-view.Frames:
+			err = socket.Write(turn, websocket.MessageText, frame)
+		case <-beats.C:
+			if _, _, err = v.core.Visitor(turn, v.cookie(sessionCookie)); err == nil {
+				err = socket.Ping(turn)
+			}
+			if err == nil {
+				err = view.Watch(present(), false)
+			}
+		case <-view.Closing:
+			err = context.Canceled
+		case <-ctx.Done():
+			err = ctx.Err()
+		}
+		cancel()
+	}
+}
