@@ -1,0 +1,167 @@
+// Shows a browser's frames, and sends it what the person in control does.
+
+/**
+ * @typedef {{tab_id: string, url: string, title: string, active: boolean}} Tab
+ * @typedef {{jpeg: string, width: number, height: number, tabs: Tab[] | null, person?: string}} Frame
+ */
+
+const reconnectAfter = 1000;
+const doubleEscape = 600;
+/** A finger that has moved further than this many pixels is scrolling, not tapping. */
+const tapSlack = 8;
+
+/** @template {HTMLElement} T @param {string} id @param {new () => T} kind @returns {T} */
+function part(id, kind) {
+  const element = document.getElementById(id);
+  if (!(element instanceof kind)) throw new Error(`the page lacks #${id}`);
+  return element;
+}
+
+const viewer = part("viewer", HTMLElement);
+const picture = part("screen", HTMLImageElement);
+const keys = part("keys", HTMLInputElement);
+const address = part("address", HTMLInputElement);
+const toolbar = part("chrome", HTMLFieldSetElement);
+
+/** @type {WebSocket} */
+let socket;
+let viewport = { width: 1, height: 1 };
+let shownTabs = "";
+
+function connect() {
+  socket = new WebSocket(new URL(viewer.dataset.socket ?? "", location.href.replace(/^http/, "ws")));
+  socket.onmessage = (message) => show(JSON.parse(message.data));
+  socket.onclose = () => {
+    hold(false);
+    setTimeout(connect, reconnectAfter);
+  };
+}
+
+/** @param {Record<string, unknown>} input */
+function send(input) {
+  if (!keys.disabled && socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(input));
+}
+
+/** @param {boolean} held */
+function hold(held) {
+  viewer.classList.toggle("held", held);
+  keys.disabled = toolbar.disabled = !held;
+}
+
+/** @param {Frame} frame */
+function show(frame) {
+  viewport = { width: frame.width, height: frame.height };
+  picture.src = `data:image/jpeg;base64,${frame.jpeg}`;
+  picture.hidden = false;
+  part("blank", HTMLElement).hidden = true;
+  hold(frame.person === viewer.dataset.person);
+  const tabs = frame.tabs ?? [];
+  if (JSON.stringify(tabs) === shownTabs) return;
+  shownTabs = JSON.stringify(tabs);
+  part("tabs", HTMLElement).replaceChildren(...tabs.map(tabButtons));
+  if (document.activeElement !== address) address.value = tabs.find((tab) => tab.active)?.url ?? "";
+}
+
+/** @param {Tab} tab */
+function tabButtons(tab) {
+  const name = tab.title || tab.url || "New tab";
+  const [open, close] = [document.createElement("button"), document.createElement("button")];
+  Object.assign(open, { textContent: name, ariaCurrent: String(tab.active), onclick: () => send({ kind: "switch_tab", tab_id: tab.tab_id }) });
+  Object.assign(close, { textContent: "×", ariaLabel: `Close ${name}`, onclick: () => send({ kind: "close_tab", tab_id: tab.tab_id }) });
+  const pair = document.createElement("span");
+  pair.append(open, close);
+  return pair;
+}
+
+/** @param {MouseEvent | KeyboardEvent} e */
+const modifiers = (e) => +e.altKey + 2 * +e.ctrlKey + 4 * +e.metaKey + 8 * +e.shiftKey;
+
+/** Where an event is on the remote page. @param {MouseEvent} e */
+function place(e) {
+  const box = picture.getBoundingClientRect();
+  return { x: ((e.clientX - box.left) * viewport.width) / box.width, y: ((e.clientY - box.top) * viewport.height) / box.height, modifiers: modifiers(e) };
+}
+
+function listenToMouse() {
+  /** @type {string | undefined} */
+  let pressed;
+  picture.addEventListener("mousedown", (e) => {
+    if (keys.disabled) return;
+    e.preventDefault();
+    keys.focus({ preventScroll: true });
+    pressed = ["left", "middle", "right"][e.button];
+    send({ kind: "mouse_down", ...place(e), button: pressed, clicks: e.detail });
+  });
+  // A drag may go on, and end, outside the picture.
+  addEventListener("mousemove", (e) => {
+    if (pressed || e.target === picture) send({ kind: "mouse_move", ...place(e), button: pressed });
+  });
+  addEventListener("mouseup", (e) => {
+    if (pressed) send({ kind: "mouse_up", ...place(e), button: pressed, clicks: e.detail });
+    pressed = undefined;
+  });
+  picture.addEventListener("contextmenu", (e) => keys.disabled || e.preventDefault());
+  picture.addEventListener("wheel", (e) => {
+    if (keys.disabled) return;
+    e.preventDefault();
+    send({ kind: "wheel", ...place(e), delta_x: e.deltaX, delta_y: e.deltaY });
+  });
+}
+
+/** A tap arrives as mouse events too, so only scrolling is left to do. */
+function listenToFingers() {
+  let last = { x: 0, y: 0 };
+  picture.addEventListener("pointerdown", (e) => (last = place(e)));
+  picture.addEventListener("pointermove", (e) => {
+    const now = place(e);
+    if (e.pointerType !== "touch" || Math.hypot(now.x - last.x, now.y - last.y) < tapSlack) return;
+    send({ kind: "wheel", ...now, delta_x: last.x - now.x, delta_y: last.y - now.y });
+    last = now;
+  });
+}
+
+function listenToKeys() {
+  let escaped = -Infinity;
+  /** @param {string} kind @returns {(e: KeyboardEvent) => void} */
+  const pass = (kind) => (e) => {
+    const pastes = ((e.ctrlKey || e.metaKey) && e.code === "KeyV") || (e.shiftKey && e.key === "Insert");
+    // Pasted and composed text, and that of a phone's keyboard, comes as an input event.
+    if (pastes || e.isComposing || ["Unidentified", "Dead", "Process"].includes(e.key)) return;
+    e.preventDefault();
+    send({ kind, key: e.key, code: e.code, modifiers: modifiers(e) });
+    if (kind !== "key_down" || e.key !== "Escape") return;
+    if (e.timeStamp - escaped < doubleEscape) address.focus();
+    escaped = e.timeStamp;
+  };
+  keys.addEventListener("keydown", pass("key_down"));
+  keys.addEventListener("keyup", pass("key_up"));
+  keys.addEventListener("paste", (e) => {
+    e.preventDefault();
+    send({ kind: "paste", text: e.clipboardData?.getData("text/plain") });
+  });
+  const flush = () => {
+    if (keys.value) send({ kind: "paste", text: keys.value });
+    keys.value = "";
+  };
+  keys.addEventListener("input", (e) => /** @type {InputEvent} */ (e).isComposing || flush());
+  keys.addEventListener("compositionend", flush);
+}
+
+function listenToToolbar() {
+  for (const button of toolbar.querySelectorAll("[data-kind]")) {
+    button.addEventListener("click", () => send({ kind: button.getAttribute("data-kind") }));
+  }
+  part("keyboard", HTMLElement).addEventListener("click", () => keys.focus());
+  part("go", HTMLFormElement).addEventListener("submit", (e) => {
+    e.preventDefault();
+    const typed = address.value.trim();
+    send({ kind: "navigate", url: typed.includes("://") ? typed : `https://${typed}` });
+    keys.focus({ preventScroll: true });
+  });
+}
+
+listenToMouse();
+listenToFingers();
+listenToKeys();
+listenToToolbar();
+connect();
