@@ -18,6 +18,7 @@
 package rig
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/signal"
@@ -29,8 +30,11 @@ import (
 )
 
 // Patience is how long the rig waits for anything. It is long because it only
-// matters when something is broken, or the machine is loaded.
-const Patience = 2 * time.Minute
+// matters when something is broken, or the machine is loaded. RIG_PATIENCE, such as 15s, makes a broken test fail sooner.
+var Patience = func() time.Duration {
+	set, _ := time.ParseDuration(os.Getenv("RIG_PATIENCE")) // zero if it is not set
+	return cmp.Or(set, 2*time.Minute)
+}()
 
 // T is the part of testing.TB that the rig needs. Main supplies one where there is no test.
 type T interface {

@@ -22,7 +22,7 @@ func TestAScriptOrdersOnceAndItsRecipeOrdersAgain(t *testing.T) {
 	script := write(t, "order.yaml", strings.ReplaceAll(examples(t, "cli.md", "yaml")[0], "https://shop.example", site))
 	order := []string{"run", "--script", script, "--var", "address=" + address, "--var", "tins=3"}
 
-	contains(t, cli(t, me, append(order, "--no-allow-mutations")...).Want(t, 1).Stdout, "POST "+site+"/orders blocked")
+	rig.Contains(t, cli(t, me, append(order, "--no-allow-mutations")...).Want(t, 1).Stdout, "POST "+site+"/orders blocked")
 	out := cli(t, me, append(order, "--idempotency-key", "once")...).Want(t, 0)
 	id := runID.FindString(out.Stdout)
 	for i, event := range account.Events(t, id) {
@@ -34,8 +34,8 @@ func TestAScriptOrdersOnceAndItsRecipeOrdersAgain(t *testing.T) {
 	if again.Str("run.id") != id || !again.Bool("duplicate") || ordersTo(address) != 1 {
 		t.Fatalf("%d orders, after %s", ordersTo(address), again)
 	}
-	contains(t, cli(t, me, "runs", "effects", id).Want(t, 0).Stdout, "answered", "303")
-	contains(t, cli(t, me, "runs", "show", id).Want(t, 0).Stdout, "completed", again.Str("run.result.data.receipt"))
+	rig.Contains(t, cli(t, me, "runs", "effects", id).Want(t, 0).Stdout, "answered", "303")
+	rig.Contains(t, cli(t, me, "runs", "show", id).Want(t, 0).Stdout, "completed", again.Str("run.result.data.receipt"))
 	if events := cli(t, me, "runs", "events", id, "--after", "2", "--json").Want(t, 0).JSON(t); events.Int("events.0.id") != 3 || events.Int("next_after") != again.Int("run.last_event_id") {
 		t.Errorf("listed %s", events)
 	}
@@ -57,12 +57,12 @@ func TestAPauseExitsWithThreeAndPrintsItsLink(t *testing.T) {
 	out := cli(t, me, "run", "Order to", address, "--start-url", site, "--allow-mutations", "--authorize", "purchase").Want(t, 3)
 	id := runID.FindString(out.Stdout)
 	link := server.URL + "/console/runs/" + id + "/intervention"
-	contains(t, out.Stdout, "Please look.", link, "runs continue "+id)
-	contains(t, cli(t, me, "runs", "show", id).Want(t, 0).Stdout, link)
+	rig.Contains(t, out.Stdout, "Please look.", link, "runs continue "+id)
+	rig.Contains(t, cli(t, me, "runs", "show", id).Want(t, 0).Stdout, link)
 	if cli(t, me, "runs", "continue", id).Want(t, 0); ordersTo(address) != 1 {
 		t.Errorf("%d orders", ordersTo(address))
 	}
-	contains(t, cli(t, me, "runs", "continue", id).Want(t, 1).Stderr, "already_continued")
+	rig.Contains(t, cli(t, me, "runs", "continue", id).Want(t, 1).Stderr, "already_continued")
 }
 
 func TestCtrlCDetaches(t *testing.T) {
@@ -83,12 +83,12 @@ func TestCtrlCDetaches(t *testing.T) {
 	}
 	_ = command.Wait()
 	id := runID.FindString(stderr.String())
-	contains(t, stderr.String(), "The run goes on", "runs cancel "+id)
+	rig.Contains(t, stderr.String(), "The run goes on", "runs cancel "+id)
 	if run := account.Run(t, id); run.Str("status") != "running" || run.Bool("cancelling") || command.ProcessState.ExitCode() != 1 {
 		t.Errorf("%s left %s", command.ProcessState, run)
 	}
 	cli(t, client(account), "runs", "cancel", id).Want(t, 0)
-	contains(t, cli(t, client(account), "runs", "events", id, "--follow", "--json").Want(t, 0).Stdout, `"type":"run.cancelled"`)
+	rig.Contains(t, cli(t, client(account), "runs", "events", id, "--follow", "--json").Want(t, 0).Stdout, `"type":"run.cancelled"`)
 }
 
 func TestPagesAndModelsCannotSteerTheTerminal(t *testing.T) {
@@ -103,7 +103,7 @@ func TestPagesAndModelsCannotSteerTheTerminal(t *testing.T) {
 	if strings.ContainsAny(out.Stdout, "\x1b\x07\r\u009b\u202e") {
 		t.Errorf("printed %q", out.Stdout)
 	}
-	contains(t, out.Stdout, "seen\ufffd]0;title", `seen\u001b]0;title\u0007\r\u009b2J\u202e`)
+	rig.Contains(t, out.Stdout, "seen\ufffd]0;title", `seen\u001b]0;title\u0007\r\u009b2J\u202e`)
 }
 
 func TestArtifactsAreSavedUnderSafeNames(t *testing.T) {
@@ -129,10 +129,10 @@ func TestAnOperatorSetsUpAnAccount(t *testing.T) {
 	key := admin("key", "create", "--account", strings.ToUpper(name)).At("key")
 	me := map[string]string{"RAM_DATA": server.Data, "RAM_API_KEY": key.Str("secret")}
 	run := []string{"run", "--script", write(t, "look.yaml", "- action: snapshot"), "--json"}
-	contains(t, cli(t, me, run...).Want(t, 1).Stderr, "no computer")
+	rig.Contains(t, cli(t, me, run...).Want(t, 1).Stderr, "no computer")
 	admin("computer", "create", "First", "--account", account)
 	second := admin("computer", "create", "Second", "--account", name).Str("computer.id")
-	contains(t, cli(t, me, run...).Want(t, 1).Stderr, "--computer", second)
+	rig.Contains(t, cli(t, me, run...).Want(t, 1).Stderr, "--computer", second)
 	ran := cli(t, me, append(run, "--computer", "second")...).Want(t, 0).JSON(t).At("run")
 	if ran.Str("computer_id") != second || len(admin("computer", "list", "--account", name).List("computers")) != 2 {
 		t.Errorf("ran %s", ran)
@@ -142,13 +142,13 @@ func TestAnOperatorSetsUpAnAccount(t *testing.T) {
 			t.Errorf("granted %s", granted)
 		}
 	}
-	contains(t, admin("account", "link", name).Str("url"), server.URL+"/console/sign-in/link")
-	contains(t, cli(t, me, "admin", "account", "list").Want(t, 1).Stderr, "forbidden")
+	rig.Contains(t, admin("account", "link", name).Str("url"), server.URL+"/console/sign-in/link")
+	rig.Contains(t, cli(t, me, "admin", "account", "list").Want(t, 1).Stderr, "forbidden")
 	admin("run", "erase", ran.Str("id"))
-	contains(t, cli(t, me, "runs", "show", ran.Str("id")).Want(t, 1).Stderr, "run_erased")
-	contains(t, admin("key", "list", "--account", name).String(), key.Str("id"))
+	rig.Contains(t, cli(t, me, "runs", "show", ran.Str("id")).Want(t, 1).Stderr, "run_erased")
+	rig.Contains(t, admin("key", "list", "--account", name).String(), key.Str("id"))
 	admin("key", "revoke", key.Str("id"))
-	contains(t, cli(t, me, "runs", "list").Want(t, 1).Stderr, "unauthorized")
+	rig.Contains(t, cli(t, me, "runs", "list").Want(t, 1).Stderr, "unauthorized")
 }
 
 func TestMistakesAreExplained(t *testing.T) {
@@ -172,7 +172,7 @@ func TestMistakesAreExplained(t *testing.T) {
 		{me, []string{"runs", "show", "run_none"}, "not_found"},
 	} {
 		out := cli(t, c.settings, c.args...).Want(t, 1)
-		if contains(t, out.Stderr, c.want); out.Stdout != "" {
+		if rig.Contains(t, out.Stderr, c.want); out.Stdout != "" {
 			t.Errorf("%v printed %s", c.args, out)
 		}
 	}

@@ -14,8 +14,8 @@ import (
 func TestTheDoctorPassesAWorkingInstallation(t *testing.T) {
 	t.Parallel()
 	model.Play("Call finish now", standin.Finish("ready"))
-	contains(t, server.CLI(t, "doctor").Want(t, 0).Stdout, "starts, with", "serving at "+server.URL, "calls tools")
-	contains(t, server.CLI(t, "doctor", "--services", "projector", "--nats-url", server.Config.NATSURL).Want(t, 0).Stdout, "with JetStream")
+	rig.Contains(t, server.CLI(t, "doctor").Want(t, 0).Stdout, "starts, with", "serving at "+server.URL, "calls tools")
+	rig.Contains(t, server.CLI(t, "doctor", "--services", "projector", "--nats-url", server.Config.NATSURL).Want(t, 0).Stdout, "with JetStream")
 }
 
 func TestTheDoctorSaysHowToMendEachFault(t *testing.T) {
@@ -37,7 +37,7 @@ func TestTheDoctorSaysHowToMendEachFault(t *testing.T) {
 		"nats": "RAM_NATS_URL", "database": "RAM_DATABASE_URL", "gateway": "RAM_LISTEN", "brain": "RAM_BRAIN_URL",
 	}
 	for _, check := range report.List("checks") {
-		if contains(t, check.Str("detail"), remedies[check.Str("name")]); !check.Bool("ok") {
+		if rig.Contains(t, check.Str("detail"), remedies[check.Str("name")]); !check.Bool("ok") {
 			delete(remedies, check.Str("name"))
 		}
 	}
@@ -52,9 +52,9 @@ func TestTheDoctorTriesTheModel(t *testing.T) {
 	chatty.Play("", standin.Always(standin.Reply{Text: "Ready!"}))
 	settings := map[string]string{"RAM_SERVICES": "scheduler", "RAM_DATA": folder}
 	chatty.Brain(standin.OpenAI)(settings)
-	contains(t, cli(t, settings, "doctor").Want(t, 1).Stdout, "called no tool")
+	rig.Contains(t, cli(t, settings, "doctor").Want(t, 1).Stdout, "called no tool")
 	settings["RAM_BRAIN_API_KEY"] = "wrong"
-	contains(t, cli(t, settings, "doctor").Want(t, 1).Stdout, "RAM_BRAIN_API_KEY")
+	rig.Contains(t, cli(t, settings, "doctor").Want(t, 1).Stdout, "RAM_BRAIN_API_KEY")
 	if _, err := os.Stat(folder); err == nil {
 		t.Error("the doctor made the data folder")
 	}

@@ -27,7 +27,7 @@ func shell(t *testing.T, commands string, env ...string) (out rig.Output, folder
 func TestTheCurlGuide(t *testing.T) {
 	t.Parallel()
 	out, folder := shell(t, strings.Join(examples(t, "curl.md", "sh"), ""), "RAM_DATA="+server.Data, "SITE="+site+"/hello", "LOGIN="+site+"/login")
-	contains(t, out.Stdout, `{"duplicate":true}`, `{"status":"completed","data":{"heading":"Hello"}}`, "\n1 run.created\n", "run.completed\nid: 4\n",
+	rig.Contains(t, out.Stdout, `{"duplicate":true}`, `{"status":"completed","data":{"heading":"Hello"}}`, "\n1 run.created\n", "run.completed\nid: 4\n",
 		`{"status":"waiting_for_input","needs":"credential"}`, "/intervention\nguide\n", `{"outcome":"success"}`, `{"effects":[]}`, "alow_mutations")
 	if picture, err := os.ReadFile(filepath.Join(folder, "page.png")); http.DetectContentType(picture) != "image/png" {
 		t.Errorf("page.png is no picture: %v", err)
@@ -38,7 +38,7 @@ func TestTheDemoOrdersAndItsNextStepsWork(t *testing.T) {
 	t.Parallel()
 	s := rig.New(t)
 	first := s.CLI(t, "demo").Want(t, 0)
-	contains(t, first.Stdout, "a script places the order", "write.recorded", "Jasmine tea", "The shop took 1 order, and the log holds 1 write.")
+	rig.Contains(t, first.Stdout, "a script places the order", "write.recorded", "Jasmine tea", "The shop took 1 order, and the log holds 1 write.")
 	if first.Stderr != "" {
 		t.Errorf("the demo complained: %s", first.Stderr)
 	}
@@ -46,7 +46,7 @@ func TestTheDemoOrdersAndItsNextStepsWork(t *testing.T) {
 	s.Start(t)
 	next := regexp.MustCompile(`(?m)^  (\S+ admin|eval|curl) .*\n`).FindAllString(first.Stdout, -1)
 	out, _ := shell(t, strings.Join(next, ""), "RAM_DATA="+s.Data)
-	contains(t, out.Stdout, s.URL+"/console/sign-in/link", `"state":"answered"`)
+	rig.Contains(t, out.Stdout, s.URL+"/console/sign-in/link", `"state":"answered"`)
 
 	// Now the folder is locked and the port is taken.
 	brain := standin.Start(t)
@@ -55,7 +55,7 @@ func TestTheDemoOrdersAndItsNextStepsWork(t *testing.T) {
 		return standin.Shopper(regexp.MustCompile(`http://127\.0\.0\.1:\d+`).FindString(r.Page()), "10 Market Street")(r)
 	})
 	second := s.CLI(t, "demo").Want(t, 0)
-	contains(t, second.Stdout, "gets the goal in words", "model.answered", "The shop took 1 order", "serve --data "+filepath.Join(s.Data, "demo"))
+	rig.Contains(t, second.Stdout, "gets the goal in words", "model.answered", "The shop took 1 order", "serve --data "+filepath.Join(s.Data, "demo"))
 	if runs := s.Owner.Get(t, "/api/runs").OK(t).List("runs"); len(runs) != 1 {
 		t.Errorf("the second demo changed the installation: %v", runs)
 	}
@@ -64,5 +64,5 @@ func TestTheDemoOrdersAndItsNextStepsWork(t *testing.T) {
 func TestCompletionAsksTheBinary(t *testing.T) {
 	t.Parallel()
 	out, _ := shell(t, `eval "$(ramtrail completion bash)"; complete -p ramtrail; COMP_LINE="ramtrail runs eff" ramtrail; COMP_LINE="ramtrail run --allow-m" ramtrail`)
-	contains(t, out.Stdout, "complete -C", "effects\n", "--allow-mutations\n")
+	rig.Contains(t, out.Stdout, "complete -C", "effects\n", "--allow-mutations\n")
 }

@@ -11,8 +11,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"strings"
-	"sync"
 	"testing"
 
 	"github.com/ramtrail/ramtrail/internal/sites"
@@ -46,10 +44,7 @@ func routes() http.Handler {
 		"/login": `<label>Password <input type="password"></label>`,
 		"/odd":   `<h1></h1><script>document.title = document.querySelector("h1").textContent = "a\x1b[2J\x9b\x07\u202eb"</script>`,
 	} {
-		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("Content-Type", "text/html; charset=utf-8")
-			_, _ = io.WriteString(w, "<!doctype html>"+page)
-		})
+		mux.Handle(path, rig.Page(page))
 	}
 	mux.HandleFunc("/report", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/csv")
@@ -91,20 +86,6 @@ func tool(t *testing.T, name string, args ...string) *exec.Cmd {
 	return exec.CommandContext(ctx, name, args...)
 }
 
-var installHost = sync.OnceValues(func() ([]byte, error) {
-	command := exec.Command("npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--prefer-offline")
-	command.Dir = "host"
-	return command.CombinedOutput()
-})
-
-// needHost installs the npm packages of the folder host.
-func needHost(t *testing.T) {
-	t.Helper()
-	if out, err := installHost(); err != nil {
-		t.Fatalf("npm ci: %v\n%s", err, out)
-	}
-}
-
 // examples are the code blocks of a language in a page of the docs.
 func examples(t *testing.T, page, language string) (blocks []string) {
 	t.Helper()
@@ -125,13 +106,4 @@ func write(t *testing.T, name, content string) string {
 		t.Fatal(err)
 	}
 	return path
-}
-
-func contains(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is missing from:\n%s", part, text)
-		}
-	}
 }

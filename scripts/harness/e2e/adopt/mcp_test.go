@@ -16,7 +16,7 @@ import (
 
 func TestTheTypeScriptSDKOrdersThroughAPause(t *testing.T) {
 	t.Parallel()
-	needHost(t)
+	rig.InstallPackages(t, "host")
 	for _, host := range []string{"http links", "http plain", "stdio links", "stdio plain"} {
 		t.Run(host, func(t *testing.T) {
 			account, address := server.NewAccount(t), rig.Unique("street")
@@ -181,10 +181,10 @@ func TestOlderRevisionsAreSpoken(t *testing.T) {
 		greeting := host.Post(t, "/mcp", rig.M{"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": rig.M{
 			"protocolVersion": revision, "capabilities": rig.M{}, "clientInfo": rig.M{"name": "old", "version": "1"},
 		}}).OK(t)
-		contains(t, string(greeting.Body), `"protocolVersion":"`+revision+`"`)
+		rig.Contains(t, string(greeting.Body), `"protocolVersion":"`+revision+`"`)
 		// A session that another gateway opened is no obstacle.
 		answer := host.With("Mcp-Protocol-Version", revision).With("Mcp-Session-Id", "elsewhere").
 			Post(t, "/mcp", rig.M{"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": rig.M{"name": "computers_list"}}).OK(t)
-		contains(t, string(answer.Body), "Test computer")
+		rig.Contains(t, string(answer.Body), "Test computer")
 	}
 }

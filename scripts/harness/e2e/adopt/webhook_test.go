@@ -28,7 +28,7 @@ var (
 
 func TestAReceiverThatIsDownThroughARestartGetsItsNotice(t *testing.T) {
 	t.Parallel()
-	needHost(t)
+	rig.InstallPackages(t, "host")
 	address := rig.FreeAddress(t)
 	s := rig.Start(t, rig.Allow(site, address))
 	id := s.Owner.StartRun(t, noticed("http://"+address, look))

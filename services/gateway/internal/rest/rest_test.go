@@ -30,7 +30,8 @@ func TestOpenAPIHasEveryRouteAndNoOther(t *testing.T) {
 	}
 	for _, route := range rest.New(&node.Node{Metrics: prometheus.NewRegistry()}, rest.Doors{}).Routes() {
 		// MCP's own specification describes the other methods of its route.
-		if route.Path != "/mcp" || route.Method == "POST" {
+		page := route.Path == "/" || strings.HasPrefix(route.Path, "/console")
+		if !page && (route.Path != "/mcp" || route.Method == "POST") {
 			served = append(served, route.Method+" "+route.Path)
 		}
 	}
