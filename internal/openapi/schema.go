@@ -19,7 +19,7 @@ var plain = map[string]object{
 	"float64":         {"type": "number"},
 	"[]byte":          {"type": "string", "contentEncoding": "base64"},
 	"time.Time":       {"type": "string", "format": "date-time"},
-	"json.RawMessage": {},
+	"json.RawMessage": {"type": []any{"object", "array", "string", "number", "boolean", "null"}},
 }
 
 // define is the schema of what encoding/json makes of a type.

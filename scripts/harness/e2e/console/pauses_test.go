@@ -86,7 +86,7 @@ func TestEveryPauseOutlivesACrashAndWaitsForItsNeed(t *testing.T) {
 			rig.Equal(t, "the predecessor's status", p.account.Run(t, p.id).Str("status"), "continued")
 			requests := p.part.Requests()
 			last := requests[len(requests)-1]
-			rig.Contains(t, last.Text(), "kept across the pause")
+			rig.Contains(t, string(last.Body), "kept across the pause")
 			if p.need == "connection" {
 				rig.Contains(t, last.News(), googletest.Subject)
 				rig.Equal(t, "a token reached the model", strings.Contains(string(last.Body), googletest.TokenPrefix), false)

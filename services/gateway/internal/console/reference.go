@@ -80,7 +80,7 @@ func (s shape) Kind() string {
 			kinds = append(kinds, one.Kind())
 		}
 		return strings.Join(kinds, " or ")
-	case s.Type == nil:
+	case s.Type == nil, strings.Contains(fmt.Sprint(s.Type), "object array"):
 		return "any JSON"
 	}
 	return strings.Join(strings.Fields(strings.Trim(fmt.Sprint(s.Type), "[]")), " or ")
