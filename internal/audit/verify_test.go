@@ -65,7 +65,7 @@ func TestVerifyNamesTheFirstBadPlace(t *testing.T) {
 			h.rewrite(func(m messages) messages { return m[:8] })
 			h.addRun("run_4")
 			h.addRun("run_5")
-		}, "RUNS sequence 12: the commits up to here are not those of the checkpoint", 1},
+		}, "RUNS sequence 12: the commits up to here are not those of the checkpoint", 2},
 		"a screenshot removed": {func(h history) {
 			check(h.t, h.Blobs.Delete(h.t.Context(), account, h.picture("run_2")))
 		}, "RUNS sequence 6 (ram.run.acc_a.run_2): its file run_2.", 1},

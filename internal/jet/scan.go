@@ -82,9 +82,13 @@ func (s *scan) begin(ctx context.Context, js jetstream.JetStream) (err error) {
 	}
 	s.through = s.stream.CachedInfo().State.LastSeq
 	newest, err := s.stream.GetLastMsgForSubject(ctx, s.Subject)
-	if errors.Is(err, jetstream.ErrMsgNotFound) {
+	switch missing := errors.Is(err, jetstream.ErrMsgNotFound); {
+	case missing && s.Subject == ">" && s.stream.CachedInfo().State.Msgs > 0:
+		// For this filter the server looks at the stream's last sequence alone, which has been purged.
+		newest = &Message{Sequence: s.through, Time: time.Now()}
+	case missing:
 		return nil
-	} else if err != nil {
+	case err != nil:
 		return err
 	}
 	if s.last = min(newest.Sequence, s.through); s.last <= s.After || newest.Time.Before(s.Since) {

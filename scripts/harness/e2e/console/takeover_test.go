@@ -114,7 +114,7 @@ func TestTakingControlPausesARunAndAbandonedControlLapses(t *testing.T) {
 
 func TestABrowserAPISessionCanBeTakenOver(t *testing.T) {
 	a := server.NewAccount(t)
-	session := a.Post(t, "/api/browser", rig.M{"action": "start", "url": bank}).OK(t).Str("session_id")
+	session := a.Post(t, "/api/browser", rig.M{"action": "create", "url": bank}).OK(t).Str("session_id")
 	do := func(action string) rig.Response {
 		return a.Post(t, "/api/browser", rig.M{"action": action, "session_id": session})
 	}
