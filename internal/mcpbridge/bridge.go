@@ -87,8 +87,8 @@ func (b Bridge) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.Ca
 		params.Arguments = request.Params.Arguments
 	}
 	if token := request.Params.GetProgressToken(); token != nil {
-		params.Meta = mcp.Meta{}
-		params.SetProgressToken(token)
+		// SetProgressToken panics on a number as JSON decodes it.
+		params.Meta = mcp.Meta{"progressToken": token}
 	}
 	result, err := gateway.CallTool(ctx, params)
 	if err == nil {

@@ -51,6 +51,14 @@ paths:
         "200": {$ref: "#/components/responses/Done"}
   /api/admin/accounts/{id}/computers:
     parameters: *account
+    get:
+      operationId: listAccountComputers
+      tags: [Admin]
+      summary: List an account's computers
+      responses:
+        "200":
+          description: The computers, oldest first.
+          content: {application/json: {schema: {$ref: "#/components/schemas/ComputerList"}}}
     post:
       operationId: createComputer
       tags: [Admin]

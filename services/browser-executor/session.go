@@ -99,7 +99,7 @@ func (s *session) begin(j *job) {
 	switch {
 	case state.Lost:
 		s.fenced(l, action.Interrupted{Reason: "it had been given up", Lost: true})
-	case !state.Open || state.N != j.request.N:
+	case state.Fence != nil || state.N != j.request.N:
 		j.stop(errInterrupted)
 	}
 }

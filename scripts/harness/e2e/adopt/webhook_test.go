@@ -135,13 +135,5 @@ func TestAReceiverThatIsNotAllowedIsNeverCalled(t *testing.T) {
 	receiver := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the receiver was called") }))
 	defer receiver.Close()
 	account := server.NewAccount(t)
-	id := account.StartRun(t, noticed(receiver.URL, look))
-	rig.Eventually(t, func() error {
-		for line := range strings.Lines(server.Log()) {
-			if strings.Contains(line, "a notice was not taken") && strings.Contains(line, id) {
-				return nil
-			}
-		}
-		return fmt.Errorf("no attempt was refused")
-	})
+	account.Post(t, "/api/runs", account.Request(noticed(receiver.URL, look))).WantError(t, http.StatusBadRequest, "destination_blocked")
 }

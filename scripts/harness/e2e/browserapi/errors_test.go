@@ -57,7 +57,7 @@ func TestAFailedActionSaysWhyAndKeepsItsSession(t *testing.T) {
 	c := newCaller(t, server)
 	s := c.create("/search.html")
 	wantRefusal(t, c.send(s.action("click", rig.M{"role": "button", "name": "Look up"})), http.StatusBadRequest, "target_ambiguous")
-	wantRefusal(t, c.send(s.action("click", rig.M{"selector": "#absent", "timeout_ms": 50})), http.StatusBadRequest, "target_not_found")
+	wantRefusal(t, c.send(s.action("click", rig.M{"selector": "#absent", "timeout_ms": 50})), http.StatusRequestTimeout, "target_not_found")
 	c.send(s.action("wait", rig.M{"selector": "#absent", "timeout_ms": 50})).WantError(t, http.StatusRequestTimeout, "action_timeout")
 	c.send(s.action("evaluate", rig.M{"expression": "absent.value"})).WantError(t, http.StatusBadRequest, "action_failed")
 	for _, url := range []string{unlisted.URL, strings.Replace(site.URL, "//", "//reader:secret@", 1), "javascript:void 0"} {

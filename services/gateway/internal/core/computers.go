@@ -49,7 +49,22 @@ func (c *Core) AddComputer(ctx context.Context, who Caller, accountID string, r 
 
 // Computers lists the account's computers, oldest first.
 func (c *Core) Computers(ctx context.Context, who Caller) (api.ComputerList, error) {
-	a, err := c.own(ctx, who)
+	if err := who.May(Operate); err != nil {
+		return api.ComputerList{}, err
+	}
+	return c.computers(ctx, who.Account)
+}
+
+// ComputersOf is Computers of any account, for an admin.
+func (c *Core) ComputersOf(ctx context.Context, who Caller, accountID string) (api.ComputerList, error) {
+	if err := who.May(Administer); err != nil {
+		return api.ComputerList{}, err
+	}
+	return c.computers(ctx, accountID)
+}
+
+func (c *Core) computers(ctx context.Context, accountID string) (api.ComputerList, error) {
+	a, err := c.existing(ctx, accountID)
 	if err != nil {
 		return api.ComputerList{}, err
 	}

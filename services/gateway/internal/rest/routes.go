@@ -79,6 +79,7 @@ func (r router) admin() {
 	add(post, "/accounts", taking(func(c call, b api.AccountRequest) error { return c.created(r.Core.CreateAccount(c.ctx, c.who, b)) }))
 	add(get, "/accounts/:id/keys", func(c call) error { return c.ok(r.Core.Keys(c.ctx, c.who, c.id())) })
 	add(post, "/accounts/:id/keys", taking(func(c call, b api.KeyRequest) error { return c.created(r.Core.IssueKey(c.ctx, c.who, c.id(), b)) }))
+	add(get, "/accounts/:id/computers", func(c call) error { return c.ok(r.Core.ComputersOf(c.ctx, c.who, c.id())) })
 	add(post, "/accounts/:id/computers", taking(func(c call, b api.ComputerRequest) error { return c.created(r.Core.AddComputer(c.ctx, c.who, c.id(), b)) }))
 	add(post, "/accounts/:id/credits", taking(func(c call, b api.GrantRequest) error { return c.ok(r.Core.Grant(c.ctx, c.who, c.id(), b)) }))
 	add(post, "/accounts/:id/sign-in-link", func(c call) error { return c.created(r.Core.IssueLink(c.ctx, c.who, c.id())) })

@@ -66,7 +66,7 @@ func (s *Sender) attempt(ctx context.Context, h *history, p parcel, event api.Ev
 	}
 	sent := claim.Conclude(s.post(ctx, p, event, secrets), time.Now())
 	if sent.Outcome != notice.Delivered {
-		defer s.logger.Warn("a notice was not taken", "run", p.run, "event", event.ID, "attempt", sent.Attempt,
+		defer s.logger.Warn("a notice was not taken", "run_id", p.run, "event", event.ID, "attempt", sent.Attempt,
 			"status", sent.Status, "error", sent.Error, "outcome", sent.Outcome)
 	}
 	return h.Decide(context.WithoutCancel(ctx), actor, func(known *notice.History) ([]fact.Fact, error) {

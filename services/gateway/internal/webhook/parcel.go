@@ -57,7 +57,7 @@ func (s *Sender) pack(ctx context.Context, r eventlog.Record) (parcel, error) {
 	}
 	for i, stored := range commit.Facts {
 		if slices.Contains(noticed, stored.Type) {
-			p.events = append(p.events, api.Event{ID: commit.First + i, Type: stored.Type, At: commit.At, Data: stored.Data})
+			p.events = append(p.events, api.Event{ID: commit.First + i, Type: stored.Type, At: commit.At, Actor: commit.Actor.String(), Data: stored.Data})
 		}
 	}
 	return p, nil

@@ -26,7 +26,8 @@ let run = created.run;
 while (run.result === null) {
   ({ run } = await call(api.GET("/api/runs/{id}", { params: { path, query: { wait: 30 } } })));
 }
-const { events } = await call(api.GET("/api/runs/{id}/events", { params: { path, query: { after: run.last_event_id - 1 } } }));
+const page = await call(api.GET("/api/runs/{id}/events", { params: { path, query: { after: run.last_event_id - 1 } } }));
+if (typeof page === "string") throw new Error("a stream came, though none was asked for");
 const { effects } = await call(api.GET("/api/runs/{id}/effects", { params: { path } }));
 const browser = await call(api.POST("/api/browser", { body: { mode: "agent", action: "sessions" } }));
 const { error } = await api.GET("/api/runs/{id}", { params: { path: { id: "absent" } } });
@@ -35,4 +36,4 @@ const { error } = await api.GET("/api/runs/{id}", { params: { path: { id: "absen
 const wrong: Schemas["Runtime"] = "guess";
 void wrong;
 
-console.log(JSON.stringify({ run, last_event: events[0].type, effects, sessions: browser.sessions, missing: error?.code }));
+console.log(JSON.stringify({ run, last_event: page.events[0].type, effects, sessions: browser.sessions, missing: error?.code }));
