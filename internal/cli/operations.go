@@ -12,6 +12,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/google/renameio/v2"
+
 	"github.com/ramtrail/ramtrail/internal/node"
 	"github.com/ramtrail/ramtrail/internal/settings"
 )
@@ -19,6 +21,7 @@ import (
 // operations are the commands that work on the streams themselves, with no gateway.
 type operations struct {
 	Audit   auditCommand   `cmd:"" group:"Operate" help:"Verify, replay and export history, from the streams alone."`
+	Rebuild rebuildCommand `cmd:"" group:"Operate" help:"Derive the database and the feeds again, also while serving."`
 	Backup  backupCommand  `cmd:"" group:"Operate" help:"Save the installation to a file, also while serving."`
 	Restore restoreCommand `cmd:"" group:"Operate" help:"Restore a backup into an installation with no streams."`
 }
@@ -71,19 +74,16 @@ func writeWhole(path string, write func(io.Writer) error) error {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is not a plain file", path)
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".partial-")
+	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithStaticPermissions(0o600))
 	if err != nil {
 		return fmt.Errorf("write %s: %w", path, errors.Unwrap(err))
 	}
-	defer os.Remove(file.Name())
+	defer func() { _ = file.Cleanup() }()
 	buffered := bufio.NewWriterSize(file, 1<<20)
-	if err = write(buffered); err == nil {
-		err = errors.Join(buffered.Flush(), file.Sync())
-	}
-	if err := errors.Join(err, file.Close()); err != nil {
+	if err := errors.Join(write(buffered), buffered.Flush()); err != nil {
 		return err
 	}
-	if err := os.Rename(file.Name(), path); err != nil {
+	if err := file.CloseAtomicallyReplace(); err != nil {
 		return err
 	}
 	folder, err := os.Open(filepath.Dir(path))

@@ -31,3 +31,13 @@ func Page(html string) http.HandlerFunc {
 		_, _ = io.WriteString(w, `<!doctype html><link rel="icon" href="data:,">`+html)
 	}
 }
+
+// Lacks fails if a text has any of these parts.
+func Lacks(t T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if before, _, found := strings.Cut(text, part); found {
+			t.Fatalf("%q follows:\n%s", part, before[max(0, len(before)-600):])
+		}
+	}
+}

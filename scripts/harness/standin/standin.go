@@ -120,17 +120,16 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, h *http.Request) {
 	body, _ := io.ReadAll(h.Body) // a body that is cut short is refused as broken JSON
 	r := &Request{Context: h.Context(), Header: h.Header, Body: body}
 	var d dialect
-	var key string
 	switch h.Method + " " + h.URL.Path {
 	case "POST /v1/chat/completions":
-		d, r.Provider, key = completions{}, OpenAI, strings.TrimPrefix(h.Header.Get("Authorization"), "Bearer ")
+		d, r.Provider = completions{}, OpenAI
 	case "POST /v1/messages":
-		d, r.Provider, key = messages{}, Anthropic, h.Header.Get("X-Api-Key")
+		d, r.Provider = messages{}, Anthropic
 	default:
 		http.NotFound(w, h)
 		return
 	}
-	m.reply(d, r, key).write(w, d, r)
+	m.reply(d, r, strings.TrimPrefix(h.Header.Get("Authorization"), "Bearer ")).write(w, d, r)
 }
 
 func (m *Model) reply(d dialect, r *Request, key string) Reply {
