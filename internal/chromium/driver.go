@@ -50,7 +50,7 @@ func driverPresent(dir string) bool {
 }
 
 func runOptions(dir string) *playwright.RunOptions {
-	return &playwright.RunOptions{DriverDirectory: dir, SkipInstallBrowsers: true, Stdout: io.Discard}
+	return &playwright.RunOptions{DriverDirectory: dir, SkipInstallBrowsers: true, Stdout: io.Discard, Stderr: io.Discard}
 }
 
 // EnsureDriver downloads the Playwright driver if it is missing, and Node with

@@ -27,7 +27,10 @@ func switches(sandbox bool) []string {
 
 		// Servers have no GPU, and containers little shared memory. WebGL still works.
 		"--disable-gpu-compositing", "--enable-unsafe-swiftshader", "--disable-dev-shm-usage",
-		"--hide-scrollbars", "--force-color-profile=srgb", "--enable-features=CDPScreenshotNewSurface",
+		"--hide-scrollbars", "--force-color-profile=srgb",
+
+		// A network service of its own would be started again after a crash, and would then have no session's proxy.
+		"--enable-features=CDPScreenshotNewSurface,NetworkServiceInProcess2",
 
 		"--disable-features=" + strings.Join([]string{
 			// It holds a page's reaction to a click back until the next paint.

@@ -70,7 +70,7 @@ func Run(t rig.T, plan Plan, deploy func(options ...rig.Option) Deployment) Repo
 	}
 	s.over.Store(true)
 	customers.Wait()
-	s.failures = append(s.failures, s.judge(prober)...)
+	s.failures = append(s.failures, s.judge(t, prober)...)
 	if t.Logf("%s", s.report); len(s.failures) > 0 {
 		t.Fatalf("%v", errors.Join(s.failures...))
 	}

@@ -1,7 +1,6 @@
 package chaos
 
 import (
-	"context"
 	"slices"
 	"syscall"
 	"time"
@@ -26,7 +25,7 @@ func Kill(p *rig.Process) Fault {
 	return Fault{
 		Name: "kill -9 " + p.Name,
 		Strike: func(rig.T) {
-			orphans = descendants(p.PID())
+			orphans = p.Descendants()
 			p.Kill()
 		},
 		Mend: func(t rig.T) {
@@ -43,7 +42,7 @@ func KillChild(p *rig.Process) Fault {
 		Strike: func(t rig.T) {
 			var children []*process.Process
 			rig.Eventually(t, func() error {
-				children = descendants(p.PID())
+				children = p.Descendants()
 				return need(len(children) > 0, "%s has started no browser", p.Name)
 			})
 			_ = pick(children).SendSignal(syscall.SIGKILL) // it may just have ended by itself
@@ -61,21 +60,6 @@ func Freeze(p *rig.Process, length time.Duration) Fault {
 			p.Thaw()
 		},
 	}
-}
-
-func descendants(pid int) (found []*process.Process) {
-	all, _ := process.ProcessesWithContext(context.Background()) // it fails only where no test runs
-	children := map[int32][]*process.Process{}
-	for _, p := range all {
-		if parent, err := p.Ppid(); err == nil {
-			children[parent] = append(children[parent], p)
-		}
-	}
-	found = children[int32(pid)] //nolint:gosec // a process id
-	for i := 0; i < len(found); i++ {
-		found = append(found, children[found[i].Pid]...)
-	}
-	return found
 }
 
 func allGone(orphans []*process.Process) error {

@@ -34,7 +34,7 @@ func (r Report) String() string {
 }
 
 // judge compares what the shop and the customers saw with what the installation says now.
-func (s *storm) judge(reader customer) (broken []error) {
+func (s *storm) judge(t rig.T, reader customer) (broken []error) {
 	note := func(count *int, err error) {
 		if err != nil {
 			broken = append(broken, err)
@@ -49,7 +49,7 @@ func (s *storm) judge(reader customer) (broken []error) {
 		if len(o.runs) == 0 {
 			continue
 		}
-		last := o.runs[len(o.runs)-1].id
+		last, sound := o.runs[len(o.runs)-1].id, len(broken) == 0
 		note(&r.Twice, need(len(posts) <= 1, "run %s and those before it placed one order %d times: %q", last, len(posts), posts))
 		note(new(int), need(o.ending != "completed" || len(posts) > 0, "run %s completed with no order", last))
 		for _, url := range posts {
@@ -58,6 +58,9 @@ func (s *storm) judge(reader customer) (broken []error) {
 		for _, run := range o.runs {
 			r.Events += len(run.events)
 			note(&r.Lost, reader.kept(run))
+		}
+		for i := 0; sound && len(broken) > 0 && i < len(o.runs); i++ {
+			t.Logf("%s", s.Gateways[0].CLI(t, "audit", "replay", o.runs[i].id, "--ledger"))
 		}
 	}
 	return broken

@@ -77,7 +77,7 @@ func (c Client) Run(t T, id string) JSON {
 func (c Client) Await(t T, id string) (run JSON) {
 	t.Helper()
 	Eventually(t, func() error {
-		run = c.Get(t, "/api/runs/"+id+"?wait=20").OK(t).At("run")
+		run = c.Get(t, "/api/runs/"+id+"?wait=10").OK(t).At("run")
 		if run.Str("result.outcome") == "" && run.Str("preparation.state") != "unknown" {
 			return fmt.Errorf("the run has neither paused nor ended: %s", run)
 		}
@@ -113,7 +113,7 @@ func (c Client) AwaitEvent(t T, id, eventType string) (found JSON) {
 	t.Helper()
 	after := 0
 	Eventually(t, func() error {
-		page := c.Get(t, fmt.Sprintf("/api/runs/%s/events?after=%d&wait=20", id, after)).OK(t)
+		page := c.Get(t, fmt.Sprintf("/api/runs/%s/events?after=%d&wait=10", id, after)).OK(t)
 		for _, found = range page.List("events") {
 			if found.Str("type") == eventType {
 				return nil

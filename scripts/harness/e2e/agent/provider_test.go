@@ -14,7 +14,7 @@ func TestReasoningGoesBackAndAbsentUsageIsEstimated(t *testing.T) {
 		thought := standin.Do("note", rig.M{"text": "first"})
 		thought.Thinking, thought.NoUsage = "Let me think.", true
 		run, sent := b.play("completed", rig.M{}, standin.Always(thought), done)
-		rig.Equal(b.t, "the reasoning sent back", sent[1].Messages[1].Thinking, "Let me think.")
+		rig.Equal(b.t, "the reasoning sent back", sent[1].Messages[len(sent[0].Messages)].Thinking, "Let me think.")
 		rig.Equal(b.t, "tokens were estimated", run.Int("usage.input_tokens") > 2*standin.InputTokens, true)
 		rig.Equal(b.t, "tools", len(sent[0].Tools), 19)
 		rig.Contains(b.t, sent[0].System, "untrusted", "request_takeover")

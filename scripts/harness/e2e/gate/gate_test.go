@@ -157,3 +157,19 @@ func TestOrdinarySitesWorkAndABadCertificateDoesNot(t *testing.T) {
 	refused := a.Post(t, "/api/browser", rig.M{"action": "navigate", "session_id": session, "url": byName(secure.URL)})
 	rig.Contains(t, refused.Str("error"), "certificate")
 }
+
+// Chromium forgets a context's proxy when it starts its network service again.
+func TestACrashInsideChromiumOpensNoWayAroundTheGate(t *testing.T) {
+	a := server.NewAccount(t)
+	session := a.Post(t, "/api/browser", rig.M{"action": "create", "url": plain.URL}).OK(t).Str("session_id")
+	for _, child := range server.Descendants() {
+		if line, _ := child.Cmdline(); strings.Contains(line, "--type=utility") {
+			_ = child.Kill()
+		}
+	}
+	for range 5 {
+		a.Post(t, "/api/browser", rig.M{"action": "navigate", "session_id": session, "url": plain.URL + "/bounce?to=" + forbidden.URL})
+	}
+	rig.Equal(t, "connections", knocks.Load(), 0)
+	a.Post(t, "/api/browser", rig.M{"action": "navigate", "session_id": session, "url": plain.URL}).OK(t)
+}

@@ -39,7 +39,7 @@ func TestAComputerDoesOneRunAtATimeInOrder(t *testing.T) {
 	thinking, part := agent(standin.Hang)
 	first := a.StartRun(t, thinking)
 	a.AwaitEvent(t, first, "model.requested")
-	waiting := a.StartRun(t, rig.Script(rig.M{"action": "wait", "selector": "#never", "timeout_ms": 30000}, rig.M{"action": "navigate", "url": site}))
+	waiting := a.StartRun(t, rig.Script(rig.M{"action": "wait", "selector": "#never", "timeout_ms": 25000}, rig.M{"action": "navigate", "url": site}))
 	late := rig.Script(look)
 	late["start_by"] = time.Now().Add(time.Second)
 	expiring, last := a.StartRun(t, late), a.StartRun(t, rig.Script(look))

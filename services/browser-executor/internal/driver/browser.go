@@ -23,6 +23,8 @@ func Launch(ctx context.Context, o Options) (*Browser, error) {
 	var args []string
 	if o.SPKI != "" {
 		args = append(args, "--ignore-certificate-errors-spki-list="+o.SPKI)
+		// Behind a gate, whatever has no proxy of its own gets one that cannot be reached.
+		args = append(args, "--proxy-server=127.0.0.1:0", "--proxy-bypass-list=<-loopback>")
 	}
 	process, err := chromium.Launch(ctx, chromium.Options{Executable: o.Executable, Args: args, Say: o.Say})
 	if err != nil {
