@@ -5,10 +5,12 @@ import (
 	"errors"
 	"os"
 	"time"
+
+	"github.com/ramtrail/ramtrail/pkg/fault"
 )
 
 const (
-	lookAtDisk = time.Second
+	lookAtDisk = 500 * time.Millisecond
 	probeSize  = 1 << 20
 )
 
@@ -22,19 +24,27 @@ func (n *Node) AwaitMending(ctx context.Context) bool {
 	}
 	tick := time.NewTicker(lookAtDisk)
 	defer tick.Stop()
-	for stalled := false; !stalled || n.Room() != nil || n.tryDisk() != nil; {
+	for !n.stalled.Load() || n.Room() != nil || n.tryDisk() != nil {
 		select {
 		case <-ctx.Done():
 			return false
 		case <-tick.C:
 		}
-		if !stalled && n.embedded.Stalled() {
-			stalled = true
-			n.Health.Add("streams", func(context.Context) error { return errors.New("a write failed: the disk is full or failing") })
+		if !n.stalled.Load() && n.embedded.Stalled() {
+			n.stalled.Store(true)
+			n.Health.Add("streams", func(context.Context) error { return n.Stalled() })
 			n.Logger.Error("the log cannot be written, so no write leaves a browser; work goes on by itself once the disk has room")
 		}
 	}
 	return true
+}
+
+// Stalled returns fault.StorageFull from a failed write on, until a new node takes this one's place.
+func (n *Node) Stalled() error {
+	if n.stalled.Load() {
+		return fault.New(fault.StorageFull, "the log cannot be written: its disk is full or failing")
+	}
+	return nil
 }
 
 func (n *Node) tryDisk() error {

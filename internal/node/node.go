@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"os"
 	"strings"
+	"sync/atomic"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
@@ -41,7 +42,8 @@ type Node struct {
 	// SignInLink is set by a gateway that has just made the owner's first keys. It is kept out of the log.
 	SignInLink string
 
-	stop context.CancelFunc
+	stop    context.CancelFunc
+	stalled atomic.Bool
 }
 
 // Open starts or joins an installation, making whatever it lacks.

@@ -34,6 +34,9 @@ func welcome(ctx context.Context, n *node.Node, c *core.Core, url string) error 
 		return nil
 	}
 	text, _ := json.MarshalIndent(config, "", "  ") // it has only strings
+	if err := os.MkdirAll(n.Folder, 0o700); err != nil {
+		return fmt.Errorf("make the data folder: %w", err)
+	}
 	if err := renameio.WriteFile(path, append(text, '\n'), 0o600, renameio.WithStaticPermissions(0o600)); err != nil {
 		return fmt.Errorf("write %s: %w", api.ClientFile, err)
 	}

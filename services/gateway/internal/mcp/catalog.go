@@ -60,7 +60,7 @@ func outputSchema(t reflect.Type) (*jsonschema.Schema, error) {
 	schema, err := jsonschema.ForType(t, &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[json.RawMessage](): anything,
 		reflect.TypeFor[time.Time]():       {Type: "string", Format: "date-time"},
-		reflect.TypeFor[browser.Action](): {Type: "object", Description: "A step, as run_start takes it."},
+		reflect.TypeFor[browser.Action]():  {Type: "object", Description: "A step, as run_start takes it."},
 	}})
 	if err != nil {
 		return nil, err

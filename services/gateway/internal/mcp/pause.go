@@ -46,4 +46,3 @@ func (c *call) offer(ctx context.Context, pause api.Intervention) {
 		c.ask = sdk.InputRequestMap{"pause": link}
 	}
 }
-

@@ -36,11 +36,13 @@ type router struct {
 	Doors
 	echo   *echo.Echo
 	logger *slog.Logger
+	// stalled says why the log takes no writes, if it does not.
+	stalled func() error
 }
 
 // New makes the handler of every route.
 func New(n *node.Node, d Doors) *echo.Echo {
-	r := router{Doors: d, echo: echo.New(), logger: n.Logger}
+	r := router{Doors: d, echo: echo.New(), logger: n.Logger, stalled: n.Stalled}
 	r.echo.HTTPErrorHandler = r.fail
 	r.echo.Use(guard)
 	r.echo.GET("/healthz", echo.WrapHandler(upkeep.Alive()))
@@ -87,6 +89,9 @@ func guard(next echo.HandlerFunc) echo.HandlerFunc {
 // keyed lets through a key that has a right, before anything of the request is read.
 func (r router) keyed(right core.Right, handle func(call) error) echo.HandlerFunc {
 	return func(c echo.Context) error {
+		if err := r.stalled(); err != nil && c.Request().Method != http.MethodGet {
+			return err
+		}
 		scheme, secret, _ := strings.Cut(strings.TrimSpace(c.Request().Header.Get("Authorization")), " ")
 		if scheme != "" && !strings.EqualFold(scheme, "Bearer") {
 			return fault.New(fault.Unauthorized, "the Authorization header does not begin with Bearer")
@@ -110,6 +115,8 @@ func (r router) fail(err error, c echo.Context) {
 		err = fault.New(fault.NotFound, "there is no route %.200q", request.URL.Path).Advise("See /api/openapi.json for the routes.")
 	case errors.Is(err, echo.ErrMethodNotAllowed):
 		err = fault.New(fault.MethodNotAllowed, "%s does not take %.20s", c.Path(), request.Method)
+	case fault.Is(err, fault.Unavailable) && r.stalled() != nil:
+		err = errors.Join(r.stalled(), err)
 	case errors.Is(request.Context().Err(), context.Canceled):
 		return
 	}

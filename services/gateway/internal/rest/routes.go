@@ -65,7 +65,9 @@ func (r router) account() {
 	add(get, "/status", func(c call) error { return c.ok(r.Core.Status(c.ctx, c.who, c.QueryParam("computer_id"))) })
 	add(get, "/credits", func(c call) error { return c.ok(r.Core.Credits(c.ctx, c.who)) })
 	add(get, "/credentials", func(c call) error { return c.ok(r.Core.Credentials(c.ctx, c.who)) })
-	add(put, "/credentials/:name", taking(func(c call, b api.CredentialRequest) error { return c.ok(r.Core.PutCredential(c.ctx, c.who, c.id(), b)) }))
+	add(put, "/credentials/:name", taking(func(c call, b api.CredentialRequest) error {
+		return c.ok(r.Core.PutCredential(c.ctx, c.who, c.id(), b))
+	}))
 	add(remove, "/credentials/:name", func(c call) error { return c.done(r.Core.DeleteCredential(c.ctx, c.who, c.id())) })
 	add(get, "/webhook-secret", func(c call) error { return c.ok(r.Core.WebhookSecret(c.ctx, c.who)) })
 	add(post, "/webhook-secret", func(c call) error { return c.ok(r.Core.RotateWebhookSecret(c.ctx, c.who)) })
@@ -80,7 +82,9 @@ func (r router) admin() {
 	add(get, "/accounts/:id/keys", func(c call) error { return c.ok(r.Core.Keys(c.ctx, c.who, c.id())) })
 	add(post, "/accounts/:id/keys", taking(func(c call, b api.KeyRequest) error { return c.created(r.Core.IssueKey(c.ctx, c.who, c.id(), b)) }))
 	add(get, "/accounts/:id/computers", func(c call) error { return c.ok(r.Core.ComputersOf(c.ctx, c.who, c.id())) })
-	add(post, "/accounts/:id/computers", taking(func(c call, b api.ComputerRequest) error { return c.created(r.Core.AddComputer(c.ctx, c.who, c.id(), b)) }))
+	add(post, "/accounts/:id/computers", taking(func(c call, b api.ComputerRequest) error {
+		return c.created(r.Core.AddComputer(c.ctx, c.who, c.id(), b))
+	}))
 	add(post, "/accounts/:id/credits", taking(func(c call, b api.GrantRequest) error { return c.ok(r.Core.Grant(c.ctx, c.who, c.id(), b)) }))
 	add(post, "/accounts/:id/sign-in-link", func(c call) error { return c.created(r.Core.IssueLink(c.ctx, c.who, c.id())) })
 	add(remove, "/keys/:id", func(c call) error { return c.done(r.Core.RevokeKey(c.ctx, c.who, c.id())) })
