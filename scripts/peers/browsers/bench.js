@@ -19,7 +19,7 @@ const COLUMNS = ["ramtrail", ...PEERS, "bare CDP"];
 const { values: flags } = parseArgs({
   options: {
     binary: { type: "string", default: "bin/ramtrail" },
-    json: { type: "string", default: "bin/bench-browser.json" },
+    json: { type: "string", default: "bin/bench/browser.json" },
     samples: { type: "string", default: "30" },
     only: { type: "string", default: "" },
   },
@@ -38,7 +38,8 @@ async function compare(work, tools) {
   const verdict = work.target ? `${work.target}, ${met ? "met" : "MISSED"}` : "";
   printRow(work.name, ...COLUMNS.map((tool) => timings[tool].median.toFixed(1)), ratio.toFixed(2), verdict);
   if (work.mostBytes) printRow("  bytes in its observation", ...COLUMNS.map((tool) => String(timings[tool].bytes)));
-  return { work: work.name, samples, ratio, target: work.target, met, milliseconds: timings };
+  const values = Object.fromEntries(COLUMNS.map((tool) => [tool, timings[tool].median]));
+  return { work: work.name, unit: "ms", values, samples, ratio, target: work.target, met, milliseconds: timings };
 }
 
 /** @param {string} name @param {string[]} cells */
@@ -61,11 +62,8 @@ function keep(started) {
 }
 
 try {
-  const machine = {
-    processor: os.cpus()[0].model, cores: os.availableParallelism(), load: os.loadavg()[0],
-    chromium: execFileSync(chromium, ["--version"], { encoding: "utf8", stdio: "pipe" }).trim(),
-  };
-  console.log(`${machine.chromium} on ${machine.cores} cores of ${machine.processor}, load ${machine.load.toFixed(1)}\n`);
+  const version = execFileSync(chromium, ["--version"], { encoding: "utf8", stdio: "pipe" }).trim();
+  console.log(`${version} on ${os.availableParallelism()} cores of ${os.cpus()[0].model}, load ${os.loadavg()[0].toFixed(1)}\n`);
   const tools = [keep(ramtrail(await serve(flags.binary, setup(), site.host)))];
   for (const start of [agentBrowser, playwrightMCP, bareCDP]) tools.push(keep(await start(setup())));
   printRow("Median, in ms", ...COLUMNS, "Ratio", "Target");
@@ -81,7 +79,7 @@ try {
       `session (target under ${many.target}, ${many.met ? "met" : "MISSED"}).`);
   }
   fs.mkdirSync(path.dirname(flags.json), { recursive: true });
-  fs.writeFileSync(flags.json, JSON.stringify({ machine, rows, crowd: many }, null, 2) + "\n");
+  fs.writeFileSync(flags.json, JSON.stringify(rows, null, 2) + "\n");
   console.log(`Wrote ${flags.json}`);
 } finally {
   await stopAll();

@@ -1,0 +1,1 @@
+../../harness/bench/engine/load.go
