@@ -20,7 +20,7 @@ linters:
     - usestdlibvars
   settings:
     misspell:
-      ignore-rules: [cancelled, cancelling]
+      ignore-rules: [cancelled, cancelling, eliminacion, momento]
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -64,11 +64,12 @@ func (k *checker) examine(ctx context.Context, r eventlog.Record) (commit, error
 		return c, nil
 	}
 	payload, err := k.blob(ctx, c.account(), c.Blob)
-	if fault.Is(err, fault.NotFound) || fault.Is(err, fault.HistoryBroken) {
+	switch {
+	case fault.Is(err, fault.NotFound) || fault.Is(err, fault.HistoryBroken):
 		c.flaw, c.hollow = fmt.Errorf("the blob with its facts, %s, is missing or changed", c.Blob), true
-	} else if err != nil {
+	case err != nil:
 		return c, err
-	} else {
+	default:
 		c.flaw = json.Unmarshal(payload, &c.Facts)
 	}
 	return c, nil

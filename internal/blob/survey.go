@@ -45,8 +45,8 @@ func (s *Store) Survey(ctx context.Context, intact func(Name)) error {
 			if hashes[object] == nil {
 				hashes[object] = sha256.New()
 			}
-			hashes[object].Write(m.Data)
-			return nil
+			_, err := hashes[object].Write(m.Data)
+			return err
 		}
 		var info jetstream.ObjectInfo
 		if json.Unmarshal(m.Data, &info) != nil || info.Deleted || info.Name != keyOf(m.Subject) {

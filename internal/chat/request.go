@@ -80,9 +80,10 @@ const (
 	preamble = 1000
 	// dearestImage is above gpt-4o-mini's price for eight tiles, many times any other model's.
 	dearestImage = 50_000
-	// BytesPerToken is about what ids, URLs and prose come to, mixed, and ImageTokens what a screenshot does.
+	// BytesPerToken is about what ids, URLs and prose come to, mixed.
 	BytesPerToken = 3
-	ImageTokens   = 1500
+	// ImageTokens is about what a screenshot costs.
+	ImageTokens = 1500
 )
 
 // Size is the bytes of a message's text, calls and echo.

@@ -100,7 +100,7 @@ func nodeMajor(version string) int {
 func askVersion(ctx context.Context, program string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, versionTimeout)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, program, append(args, "--version")...)
+	cmd := exec.CommandContext(ctx, program, append(args, "--version")...) //nolint:gosec // the operator names the program
 	cmd.WaitDelay = time.Second
 	out, err := cmd.Output()
 	return strings.TrimSpace(string(out)), err

@@ -85,7 +85,7 @@ func follow(ctx context.Context, commands way, say Say) error {
 	for _, command := range commands {
 		line := strings.Join(command, " ")
 		say.sayf("Installing Chromium: %s", line)
-		cmd := exec.CommandContext(ctx, command[0], command[1:]...)
+		cmd := exec.CommandContext(ctx, command[0], command[1:]...) //nolint:gosec // one of the commands above
 		cmd.Env = append(os.Environ(), "DEBIAN_FRONTEND=noninteractive")
 		cmd.WaitDelay = time.Second
 		if out, err := cmd.CombinedOutput(); err != nil {

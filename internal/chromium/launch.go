@@ -92,7 +92,7 @@ func start(executable string, args []string) (*Process, error) {
 	lastResort, kill := context.WithCancel(context.Background())
 	context.AfterFunc(p.pipe.life, func() { time.AfterFunc(stopTimeout, kill) })
 
-	p.cmd = exec.CommandContext(lastResort, executable, args...)
+	p.cmd = exec.CommandContext(lastResort, executable, args...) //nolint:gosec // the operator names the program
 	p.cmd.ExtraFiles, p.cmd.Stderr, p.cmd.WaitDelay = []*os.File{commands, replies}, &p.complaint, time.Second
 	// The service's settings, some of them secret, are kept from the browser.
 	p.cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "RAM_") })

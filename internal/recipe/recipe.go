@@ -27,7 +27,7 @@ func From(stories [][]fact.Entry) (api.Recipe, error) {
 			Advise("Ask for the recipe of the last run of the chain, once it has succeeded.")
 	}
 	variables, withheld := d.values.publish(d.steps)
-	gaps := append(d.gaps, withheld...)
+	gaps := append(slices.Clip(d.gaps), withheld...)
 	slices.SortStableFunc(gaps, func(a, b api.Gap) int { return a.AfterStep - b.AfterStep })
 	return api.Recipe{Steps: d.steps, Variables: variables, AllowMutations: d.request.AllowMutations, Policy: d.request.Policy, Gaps: gaps}, nil
 }

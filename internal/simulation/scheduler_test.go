@@ -185,7 +185,7 @@ func (k *worker) ask() outcome {
 	switch page := k.lastPage(); {
 	case k.w.fault(5):
 		calls = nil
-	case k.w.fault(5):
+	case k.w.fault(5): //nolint:gocritic // each call is a new throw of the dice
 		calls = []run.Call{{ID: "call", Need: &api.Need{Type: api.NeedTakeover}}}
 	case k.w.fault(3):
 		calls = append([]run.Call{{ID: "broken", Problem: "there is no such tool"}}, calls...)

@@ -49,7 +49,7 @@ const (
 
 // The verbs that only runs have.
 const (
-	FillCredential Verb = "fill_credential"
+	FillCredential Verb = "fill_credential" //nolint:gosec // a verb, not a secret
 	Extract        Verb = "extract"
 	GoogleRequest  Verb = "google_request"
 )

@@ -66,9 +66,9 @@ func (c *Client) Runs(ctx context.Context, q api.RunQuery) (api.RunList, error) 
 // values makes a query of names and values, leaving out those that are empty or 0.
 func values(pairs ...string) url.Values {
 	query := url.Values{}
-	for i := 0; i < len(pairs); i += 2 {
-		if value := pairs[i+1]; value != "" && value != "0" {
-			query.Set(pairs[i], value)
+	for i := 1; i < len(pairs); i += 2 {
+		if value := pairs[i]; value != "" && value != "0" {
+			query.Set(pairs[i-1], value)
 		}
 	}
 	return query

@@ -39,8 +39,8 @@ const (
 	DestinationBlocked  Code = "destination_blocked"
 	WriteBlocked        Code = "write_blocked"
 	ApprovalRequired    Code = "approval_required"
-	CredentialMissing   Code = "credential_missing"
-	CredentialOrigin    Code = "credential_origin"
+	CredentialMissing   Code = "credential_missing" //nolint:gosec // a code, not a secret
+	CredentialOrigin    Code = "credential_origin"  //nolint:gosec // a code, not a secret
 	ConnectionMissing   Code = "connection_missing"
 	SessionBusy         Code = "session_busy"
 	RequestInProgress   Code = "request_in_progress"

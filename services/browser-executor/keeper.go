@@ -3,6 +3,7 @@ package executor
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"net/http"
 	"strings"
 	"time"
 
@@ -120,7 +121,7 @@ func (s *session) refuse(r refusal) {
 	s.e.metrics.writes.WithLabelValues(string(r.state)).Inc()
 	s.note(func(t *traffic) { t.refused(r) })
 	kind := r.Method + " " + policy.Bare(r.URL)
-	if r.Method == "GET" && !r.Navigation && r.Channel == "" {
+	if r.Method == http.MethodGet && !r.Navigation && r.Channel == "" {
 		kind = r.Origin
 	}
 	var l *ledger

@@ -2,6 +2,7 @@ package executor
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 
 	"github.com/ramtrail/ramtrail/internal/action"
@@ -44,7 +45,7 @@ func (r refusal) weight() int {
 	switch {
 	case r.Top:
 		return 3
-	case r.Beacon || (r.Method == "GET" && r.Channel == ""):
+	case r.Beacon || (r.Method == http.MethodGet && r.Channel == ""):
 		return 0
 	case r.Channel != "":
 		return 1

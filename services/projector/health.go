@@ -41,11 +41,12 @@ func (l *lane) register() {
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		if lag == 0 {
+		switch {
+		case lag == 0:
 			waiting = time.Time{}
-		} else if waiting.IsZero() || at.Seq != seq {
+		case waiting.IsZero() || at.Seq != seq:
 			waiting, seq = time.Now(), at.Seq
-		} else if time.Since(waiting) > stuckLimit {
+		case time.Since(waiting) > stuckLimit:
 			return fmt.Errorf("it is stuck, %d commits behind", lag)
 		}
 		return nil

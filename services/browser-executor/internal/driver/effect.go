@@ -142,7 +142,7 @@ func (f facts) effect() browser.Effect {
 	if strings.EqualFold(f.Method, "delete") && (f.Submits || !f.Link) && !signOut.MatchString(label) {
 		return browser.Delete
 	}
-	if f.Link || !(f.Submits || assent.MatchString(label) || moving.MatchString(label) || label == "submit") {
+	if commits := f.Submits || assent.MatchString(label) || moving.MatchString(label) || label == "submit"; f.Link || !commits {
 		return ""
 	}
 	return f.formEffect(label)

@@ -177,11 +177,11 @@ func unescape(text string, want byte) (plain string, length int) {
 		return " ", 1
 	case '%':
 		// A URL inside a URL is escaped twice.
-		if twice, ok := hex(3, 5); ok && text[1:3] == "25" && byte(twice) == want {
+		if twice, ok := hex(3, 5); ok && text[1:3] == "25" && byte(twice) == want { //nolint:gosec // two hex digits
 			return string([]byte{want}), 5
 		}
 		if b, ok := hex(1, 3); ok {
-			return string([]byte{byte(b)}), 3
+			return string([]byte{byte(b)}), 3 //nolint:gosec // two hex digits
 		}
 	case '&':
 		if end := strings.IndexByte(text[:min(len(text), longestEntity)], ';'); end > 0 {

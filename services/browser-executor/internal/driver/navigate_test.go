@@ -17,7 +17,7 @@ import (
 
 func TestOnlyWebAddressesPass(t *testing.T) {
 	for address, want := range map[string]fault.Code{
-		" HTTPS://shop.test/a@b?c=100% ": "", "http://[::1]:8080": "", "about:blank": "",
+		" HTTPS://shop.test/a@b?c=100% ": "", "http://[::1]:8080": "", "about:blank": "", //nolint:gocritic // the spaces are the point
 		"file:///tmp/x": fault.DestinationBlocked, "chrome://version": fault.DestinationBlocked, "JavaScript:1": fault.DestinationBlocked,
 		"data:text/html,x": fault.DestinationBlocked, "view-source:http://shop.test": fault.DestinationBlocked, "shop.test": fault.DestinationBlocked,
 		"http://me:pw@shop.test": fault.DestinationBlocked, "http://me@shop.test": fault.DestinationBlocked,

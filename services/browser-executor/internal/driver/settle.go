@@ -54,20 +54,21 @@ func (j *job) settle(ctx context.Context, want *wanted) (*sight, error) {
 		}
 		before := read(s, func() int { return s.activity.events })
 		seen, err := j.look(ctx, want)
-		if _, judged := errors.AsType[*fault.Error](err); judged {
+		switch _, judged := errors.AsType[*fault.Error](err); {
+		case judged:
 			verdict = cmp.Or(verdict, err)
-		} else if errors.Is(err, errTabCrashed) {
+		case errors.Is(err, errTabCrashed):
 			verdict = fault.New(fault.ActionFailed, "the page crashed, and its tab has been closed")
-		} else if errors.Is(err, errTabClosed) {
+		case errors.Is(err, errTabClosed):
 			j.tab.gone(err)
-		} else if unlessLeft(err) != nil {
+		case unlessLeft(err) != nil:
 			return nil, err
 		}
 		var quiet, late bool
 		s.update(func() {
 			a := &s.activity
 			a.early = false
-			quiet = seen != nil && a.events == before && !a.until().After(time.Now()) && !(seen.Signs.Parsing && a.loading())
+			quiet = seen != nil && a.events == before && !a.until().After(time.Now()) && (!seen.Signs.Parsing || !a.loading())
 			late = time.Since(start) > answerPatience || (time.Since(start) > restlessPatience && time.Since(a.committed) > restlessPatience)
 			if seen != nil {
 				seen.unanswered = a.unanswered()

@@ -117,7 +117,7 @@ func (j *job) patiently(ctx context.Context, attempt func() error) error {
 			err = fault.New(fault.TargetNotFound, "%s was not found: the page keeps changing or is still loading", describe(j.a.Locator))
 		}
 		left := time.Until(deadline)
-		if left <= 0 || !(fault.Is(err, fault.TargetNotFound) || fault.Is(err, fault.TargetBlocked)) {
+		if mayPass := fault.Is(err, fault.TargetNotFound) || fault.Is(err, fault.TargetBlocked); left <= 0 || !mayPass {
 			return err
 		}
 		select {

@@ -138,7 +138,7 @@ func TestTheAnswerIsRecordedAfterThePageHasLeft(t *testing.T) {
 		}()
 		r.hear("sent POST", "site POST")
 		leave()
-		<-left
+		_ = <-left //nolint:staticcheck // that the client left is all that matters
 		answer <- struct{}{}
 		r.hear("answered 201")
 	})

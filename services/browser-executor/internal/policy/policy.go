@@ -4,6 +4,7 @@ package policy
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -57,10 +58,10 @@ func (s Standing) Writes(r action.Request) bool {
 	switch {
 	case r.Channel == Tunnel:
 		return true
-	case r.Channel == WebSocket || r.Method == "POST":
+	case r.Channel == WebSocket || r.Method == http.MethodPost:
 		return !slices.ContainsFunc(s.ReadRequests, func(pattern string) bool { return Matches(pattern, r.URL) })
 	}
-	return r.Method != "GET" && r.Method != "HEAD" && r.Method != "OPTIONS"
+	return r.Method != http.MethodGet && r.Method != http.MethodHead && r.Method != http.MethodOptions
 }
 
 // Judge decides on a write, given the ledger in which it would be recorded.

@@ -2,6 +2,7 @@ package rest_test
 
 import (
 	"encoding/json"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -31,7 +32,7 @@ func TestOpenAPIHasEveryRouteAndNoOther(t *testing.T) {
 	for _, route := range rest.New(&node.Node{Metrics: prometheus.NewRegistry()}, rest.Doors{}).Routes() {
 		// MCP's own specification describes the other methods of its route.
 		page := route.Path == "/" || strings.HasPrefix(route.Path, "/console")
-		if !page && (route.Path != "/mcp" || route.Method == "POST") {
+		if !page && (route.Path != "/mcp" || route.Method == http.MethodPost) {
 			served = append(served, route.Method+" "+route.Path)
 		}
 	}

@@ -39,7 +39,7 @@ func newMessages(brain settings.Brain) *messages {
 
 func (m *messages) ask(ctx context.Context, request chat.Request, pictures gallery) (chat.Reply, error) {
 	params := anthropic.MessageNewParams{
-		Model: anthropic.Model(request.Model), MaxTokens: request.MaxOutput, Messages: turns(request.Messages, pictures),
+		Model: request.Model, MaxTokens: request.MaxOutput, Messages: turns(request.Messages, pictures),
 		System: []anthropic.TextBlockParam{{Text: request.System, CacheControl: anthropic.NewCacheControlEphemeralParam()}},
 	}
 	params.SetExtraFields(m.extra)
