@@ -82,7 +82,7 @@ func (s *shop) take(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case chance(5):
 		panic(http.ErrAbortHandler)
-	case chance(5):
+	case chance(5): //nolint:gocritic // each call is a new throw of the dice
 		w.WriteHeader(http.StatusBadGateway)
 		checkout(w, r, "That did not work. Try again.")
 	default:

@@ -148,7 +148,7 @@ func (o *office) handbook(w http.ResponseWriter, _ *http.Request) {
 	show(w, "handbook", rules)
 }
 
-func report(w http.ResponseWriter, r *http.Request) {
+func report(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Content-Type", "text/csv")
 	w.Header().Set("Content-Disposition", "attachment")
 	fmt.Fprint(w, "item,amount\npaper,40\ntoner,125\n")

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,7 +21,7 @@ func shell(t *testing.T, commands string, env ...string) (out rig.Output, folder
 		t.Fatal(err)
 	}
 	command := tool(t, "bash", "-euo", "pipefail", "-c", commands)
-	command.Dir, command.Env = t.TempDir(), append(env, "PATH="+bin+":"+os.Getenv("PATH"))
+	command.Dir, command.Env = t.TempDir(), append(slices.Clip(env), "PATH="+bin+":"+os.Getenv("PATH"))
 	return rig.Run(t, command).Want(t, 0), command.Dir
 }
 

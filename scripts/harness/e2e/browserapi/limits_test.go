@@ -113,7 +113,7 @@ type footprint struct{ goroutines, descriptors, processes, megabytes int }
 func weigh(t *testing.T, s *rig.Server) (f footprint) {
 	metrics := s.Admin.Get(t, "/metrics").OK(t).Body
 	metric := func(name string) int {
-		value, _ := strconv.ParseFloat(string(regexp.MustCompile(`(?m)^`+name+` (\S+)`).FindSubmatch(metrics)[1]), 64)
+		value, _ := strconv.ParseFloat(string(regexp.MustCompile(`(?m)^` + name + ` (\S+)`).FindSubmatch(metrics)[1]), 64)
 		return int(value)
 	}
 	f.goroutines, f.descriptors, f.megabytes = metric("go_goroutines"), metric("process_open_fds"), metric("process_resident_memory_bytes")>>20

@@ -63,15 +63,19 @@ func (i installation) agent(t *testing.T, goal string, script standin.Script) st
 	})
 }
 
-// answers is all that the API says of the ended runs.
-func (i installation) answers(t *testing.T, s *rig.Server, more ...string) (text string) {
-	t.Helper()
+// paths adds to some paths those of all that the API says of the ended runs.
+func (i installation) paths(paths ...string) []string {
 	for _, id := range i.ended {
 		for _, route := range []string{"", "/events?limit=1000", "/effects", "/artifacts", "/recipe"} {
-			more = append(more, "/api/runs/"+id+route)
+			paths = append(paths, "/api/runs/"+id+route)
 		}
 	}
-	for _, path := range more {
+	return paths
+}
+
+func (i installation) answers(t *testing.T, s *rig.Server, more ...string) (text string) {
+	t.Helper()
+	for _, path := range i.paths(more...) {
 		text += string(s.Client(i.account.Key).Get(t, path).Body)
 	}
 	return text

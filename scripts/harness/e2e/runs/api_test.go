@@ -96,7 +96,7 @@ func TestBadInputNamesItsCauseAndStoresNothing(t *testing.T) {
 		names  string
 	}{
 		{`{"runtime": "script",`, http.StatusBadRequest, "JSON"},
-		{with(rig.M{"policy": rig.M{"alowed_origins": []string{site}}}), http.StatusBadRequest, "alowed_origins"},
+		{with(rig.M{"policy": rig.M{"allow_origins": []string{site}}}), http.StatusBadRequest, "allow_origins"},
 		{with(rig.M{"allow_mutations": "yes"}), http.StatusBadRequest, "allow_mutations"},
 		{with(rig.M{"idempotency_key": strings.Repeat("k", 161)}), http.StatusBadRequest, "idempotency_key"},
 		{with(rig.M{"start_url": "file:///etc/hostname"}), http.StatusBadRequest, "start_url"},
