@@ -10,7 +10,8 @@ const [transport, pauses, address] = process.argv.slice(2);
 const { RAM_URL, RAM_API_KEY, BINARY, SITE } = process.env;
 
 const client = new Client({ name: "test-host", version: "1" }, { capabilities: pauses === "links" ? { elicitation: { url: {} } } : {} });
-client.onerror = (error) => console.error(error);
+// The SDK also reports its own closing, and progress that it reads together with the result.
+client.onerror = (error) => /AbortError|progress notification for an unknown token/.test(error.message) || console.error(error);
 /** @type {string[]} */
 const offered = [];
 if (pauses === "links") {

@@ -15,10 +15,10 @@ async function call<T>(request: Promise<{ data?: T; error?: Schemas["Failure"] }
 }
 
 const { computers } = await call(api.GET("/api/computers"));
-const { steps, variables, policy }: Schemas["RunRequest"] = JSON.parse(script);
+const { start_url, steps, variables, policy }: Schemas["RunRequest"] = JSON.parse(script);
 const created = await call(api.POST("/api/runs", {
   params: { header: { "Idempotency-Key": "generated-client" } },
-  body: { runtime: "script", computer_id: computers[0].id, allow_mutations: true, steps, variables, policy },
+  body: { runtime: "script", computer_id: computers[0].id, allow_mutations: true, start_url, steps, variables, policy },
 }));
 
 const path = { id: created.run.id };
