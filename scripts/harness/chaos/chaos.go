@@ -53,7 +53,7 @@ type storm struct {
 
 // Run deploys with the options that it gives, deals the strikes, and fails t if a promise was broken.
 func Run(t rig.T, plan Plan, deploy func(options ...rig.Option) Deployment) Report {
-	s := &storm{plan: plan, shop: startShop(t), report: Report{Strikes: map[string]int{}, Endings: map[string]int{}}}
+	s := &storm{plan: plan, shop: startShop(t), report: Report{Strikes: map[string]int{}, Endings: map[string]int{}, Recoveries: map[string][]time.Duration{}}}
 	model := standin.Start(t)
 	model.Play("", stubborn)
 	s.Deployment = deploy(rig.Allow(s.shop.url), model.Brain(standin.OpenAI))
@@ -124,7 +124,7 @@ func (s *storm) strike(t rig.T, i int, prober customer) {
 		if err := prober.probe(); err != nil {
 			t.Fatalf("after strike %d (%s): %v", i+1, fault.Name, err)
 		}
-		s.report.Recoveries = append(s.report.Recoveries, time.Since(mending))
+		s.report.Recoveries[fault.Name] = append(s.report.Recoveries[fault.Name], time.Since(mending))
 	} else if chance(85) {
 		for _, gateway := range s.Gateways {
 			gateway.AwaitReady(t)

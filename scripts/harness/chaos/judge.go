@@ -2,6 +2,7 @@ package chaos
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"time"
@@ -14,8 +15,8 @@ type Report struct {
 	// Strikes counts each fault. MidWrite counts those that fell between a POST's arrival at the shop and its answer.
 	Strikes  map[string]int
 	MidWrite int
-	// Recoveries are times from the mending of a fault until a new run had opened a page and ended.
-	Recoveries []time.Duration
+	// Recoveries are, for each fault, times from the mending of a fault until a new run had opened a page and ended.
+	Recoveries map[string][]time.Duration
 	// Endings counts the orders by how they were left.
 	Endings                     map[string]int
 	Orders, Runs, Events, Posts int
@@ -27,8 +28,10 @@ func (r Report) String() string {
 	text := fmt.Sprintf("strikes: %v\nbetween a write and its answer: %d\n%d orders in %d runs, with %d events and %d POSTs; they ended: %v\n"+
 		"placed twice: %d; writes that the ledger lacks: %d; runs that lost an event: %d",
 		r.Strikes, r.MidWrite, r.Orders, r.Runs, r.Events, r.Posts, r.Endings, r.Twice, r.Unrecorded, r.Lost)
-	if times := slices.Sorted(slices.Values(r.Recoveries)); len(times) > 0 {
-		text += fmt.Sprintf("\nworking again, of %d timed: median %.1f s, longest %.1f s", len(times), times[len(times)/2].Seconds(), times[len(times)-1].Seconds())
+	for _, fault := range slices.Sorted(maps.Keys(r.Recoveries)) {
+		times := slices.Sorted(slices.Values(r.Recoveries[fault]))
+		text += fmt.Sprintf("\nworking again after %s, of %d timed: median %.1f s, longest %.1f s",
+			fault, len(times), times[len(times)/2].Seconds(), times[len(times)-1].Seconds())
 	}
 	return text
 }

@@ -47,7 +47,7 @@ export async function bareCDP({ chromium, folder }) {
 
   async function newSession() {
     const { browserContextId } = await send("Target.createBrowserContext");
-    const { targetId } = await send("Target.createTarget", { url: "", browserContextId });
+    const { targetId } = await send("Target.createTarget", { url: "about:blank", browserContextId });
     const { sessionId } = await send("Target.attachToTarget", { targetId, flatten: true });
     return { browserContextId, sessionId };
   }
@@ -56,7 +56,8 @@ export async function bareCDP({ chromium, folder }) {
     name: "bare CDP",
     async open(url) {
       session ??= await newSession();
-      await Promise.all([once(events, "Page.domContentEventFired"), send("Page.enable"), send("Page.navigate", { url })]);
+      await send("Page.enable");
+      await Promise.all([once(events, "Page.domContentEventFired"), send("Page.navigate", { url })]);
       return observe();
     },
     observe,

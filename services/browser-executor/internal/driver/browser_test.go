@@ -82,15 +82,15 @@ func TestTheDeathOfChromiumEndsTheActionInProgress(t *testing.T) {
 	}
 }
 
-func TestACrashedPageCostsOnlyItsTab(t *testing.T) {
-	v := open(t, `alive`)
+func TestACrashedPageCostsOnlyItsSession(t *testing.T) {
+	v, other := open(t, `alive`), open(t, `alive`)
 	tab, _ := v.session.activeTab(t.Context())
 	tab.cdp.Start("Page.crash", nil)
 	ctx, cancel := context.WithTimeout(tab.life, time.Minute)
 	defer cancel()
 	<-ctx.Done()
-	v.page = nil
-	if v.agent(browser.Action{Verb: browser.Open, URL: v.origin}).shows("alive"); len(v.page.Tabs) != 1 {
-		t.Errorf("tabs = %+v", v.page.Tabs)
+	if got := v.session.Do(t.Context(), browser.Action{Verb: browser.Navigate, URL: v.origin}, Hooks{}).Answer; got.Code != fault.BrowserDisconnected {
+		t.Errorf("got %+v", got)
 	}
+	other.agent(browser.Action{Verb: browser.Snapshot}).shows("alive")
 }

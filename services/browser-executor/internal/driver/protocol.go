@@ -10,9 +10,9 @@ import (
 )
 
 var (
-	errClosed     = errors.New("the session is closed")
-	errTabClosed  = chromium.ErrDetached
-	errTabCrashed = errors.New("the tab has crashed")
+	errClosed    = errors.New("the session is closed")
+	errTabClosed = chromium.ErrDetached
+	errCrashed   = errors.New("the page has crashed")
 	// errLeft says that a document was replaced, or is about to be.
 	errLeft = errors.New("the page is going to another document")
 )

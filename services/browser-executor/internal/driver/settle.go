@@ -57,8 +57,6 @@ func (j *job) settle(ctx context.Context, want *wanted) (*sight, error) {
 		switch _, judged := errors.AsType[*fault.Error](err); {
 		case judged:
 			verdict = cmp.Or(verdict, err)
-		case errors.Is(err, errTabCrashed):
-			verdict = fault.New(fault.ActionFailed, "the page crashed, and its tab has been closed")
 		case errors.Is(err, errTabClosed):
 			j.tab.gone(err)
 		case unlessLeft(err) != nil:

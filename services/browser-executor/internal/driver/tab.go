@@ -56,10 +56,8 @@ func (s *Session) pageOpened(page playwright.Page) {
 	t.life, t.end = context.WithCancelCause(s.life)
 	t.stay, t.leave = context.WithCancelCause(t.life)
 	page.OnClose(func(playwright.Page) { t.gone(errTabClosed) })
-	page.OnCrash(func(playwright.Page) {
-		t.gone(errTabCrashed)
-		go t.close()
-	})
+	// What the page would have shown of its writes is lost with it, so it counts as a lost session, which holds them.
+	page.OnCrash(func(playwright.Page) { s.end(errCrashed) })
 	page.OnDownload(s.downloadBegan)
 	go t.join()
 }
