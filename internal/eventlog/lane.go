@@ -10,7 +10,7 @@ import (
 
 const (
 	// laneWidth is how many sends are under way before the next waits.
-	laneWidth = 2
+	laneWidth = 1
 	// A batch costs about as much as ten single writes, whatever its size.
 	minGroup = 12
 	maxGroup = 256

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"strings"
 	"time"
 
@@ -11,10 +12,12 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ramtrail/ramtrail/internal/eventlog"
+	"github.com/ramtrail/ramtrail/internal/fact"
 	"github.com/ramtrail/ramtrail/internal/jet"
 	"github.com/ramtrail/ramtrail/internal/node"
 	"github.com/ramtrail/ramtrail/internal/readmodel"
 	"github.com/ramtrail/ramtrail/internal/readmodel/queries"
+	"github.com/ramtrail/ramtrail/internal/run"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/streams"
 )
@@ -102,6 +105,17 @@ func (p *Projection) Decode(ctx context.Context, records []eventlog.Record) ([]D
 	return decoded, nil
 }
 
+// Awaited reports whether the commit pauses or ends a run, which is what most readers wait for.
+func (d Decoded) Awaited() bool {
+	return slices.ContainsFunc(d.Entries, func(e fact.Entry) bool {
+		switch e.Fact.(type) {
+		case run.Paused, run.Completed, run.Failed, run.Cancelled:
+			return true
+		}
+		return false
+	})
+}
+
 // follows returns why a commit cannot be the next after a head, if it cannot.
 func (d Decoded) follows(head eventlog.Head) error {
 	if d.unreadable != nil {
@@ -133,7 +147,7 @@ func (p *Projection) Apply(ctx context.Context, commits []Decoded) (err error) {
 }
 
 func (p *Projection) commit(ctx context.Context, batch readmodel.Batch, seq int64, hash string, changes runChanges) error {
-	progress := readmodel.Progress{Stream: p.At.Stream, After: p.At.Seq, Through: seq, Runs: changes.ids}
+	progress := readmodel.Progress{Stream: p.At.Stream, After: p.At.Seq, Through: seq, Runs: changes.ids, Stopped: changes.stopped}
 	err := p.db.Commit(ctx, batch, queries.AdvanceParams{
 		Seq: seq, Hash: hash, Stream: p.At.Stream, Build: p.At.Build, Owner: p.At.Owner, Previous: p.At.Seq,
 	})

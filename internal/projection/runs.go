@@ -45,8 +45,8 @@ func newOpenRuns() *openRuns {
 
 // runChanges is what a batch did to runs.
 type runChanges struct {
-	ids    []string
-	erased bool
+	ids, stopped []string
+	erased       bool
 }
 
 // applyRuns writes each commit's rows, and each run's own row once.
@@ -82,7 +82,9 @@ func (p *Projection) applyRuns(ctx context.Context, batch readmodel.Batch, commi
 		} else {
 			p.runs.Add(subject, s)
 		}
-		changes.ids = append(changes.ids, s.ID)
+		if changes.ids = append(changes.ids, s.ID); s.Stopped() || s.Erased || s.broken {
+			changes.stopped = append(changes.stopped, s.ID)
+		}
 		if err := s.store(ctx, batch); err != nil {
 			return changes, err
 		}

@@ -21,8 +21,9 @@ type Progress struct {
 	Stream  string `json:"stream"`
 	After   int64  `json:"after"`
 	Through int64  `json:"through"`
-	// Runs are the ids of the runs that changed.
-	Runs []string `json:"runs,omitempty"`
+	// Runs are the ids of the runs that changed. Stopped are those of them that do not move on by themselves.
+	Runs    []string `json:"runs,omitempty"`
+	Stopped []string `json:"stopped,omitempty"`
 }
 
 // End is the sequence that a stream's checkpoint must reach to be current. It

@@ -3,6 +3,7 @@ package projector
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -75,13 +76,13 @@ func (l *lane) store(ctx context.Context, p *projection.Projection, decoded <-ch
 	return err
 }
 
-// gather adds to a batch until its time has come, it is large, or a reader waits.
+// gather adds to a batch until its time has come, it is large, it stops a run, or a reader waits.
 func (l *lane) gather(batch []projection.Decoded, decoded <-chan []projection.Decoded, until time.Time) []projection.Decoded {
 	due := time.NewTimer(time.Until(until))
 	defer due.Stop()
-	for len(batch) < gathered {
+	for more := batch; len(batch) < gathered && !slices.ContainsFunc(more, projection.Decoded.Awaited); {
 		select {
-		case more := <-decoded:
+		case more = <-decoded:
 			batch = append(batch, more...)
 			continue
 		case <-due.C:

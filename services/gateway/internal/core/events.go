@@ -20,7 +20,7 @@ func (c *Core) Events(ctx context.Context, who Caller, id string, q api.EventQue
 	if err := first(who.May(Observe), between("after", q.After, 0, math.MaxInt32), between("limit", limit, 1, api.MaxEventsLimit)); err != nil {
 		return api.EventPage{}, err
 	}
-	r, err := c.awaitRow(ctx, who, id, q.Wait, func(r readmodel.Run) bool { return r.LastEventID > q.After || r.Status.Ended() })
+	r, err := c.awaitRow(ctx, who, id, id, q.Wait, func(r readmodel.Run) bool { return r.LastEventID > q.After || r.Status.Ended() })
 	if err != nil {
 		return api.EventPage{}, err
 	}

@@ -77,6 +77,9 @@ func (l *lookout) hear(p readmodel.Progress) {
 	for _, topic := range append(p.Runs, p.Stream) {
 		wake(l.waiters[topic])
 	}
+	for _, id := range p.Stopped {
+		wake(l.waiters[stopOf(id)])
+	}
 	if p.Stream != streams.Runs {
 		return
 	}
@@ -87,6 +90,9 @@ func (l *lookout) hear(p readmodel.Progress) {
 	}
 	l.heard = p.Through
 }
+
+// stopOf is the topic of those changes of a run after which it stands still.
+func stopOf(run string) string { return run + " stop" }
 
 func wake(waiters map[chan struct{}]bool) {
 	for waiter := range waiters {

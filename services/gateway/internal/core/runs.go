@@ -56,19 +56,19 @@ func checkRunID(id string) error {
 
 // Run is a run. With a wait in seconds, it returns once the run pauses or ends, or that time is over.
 func (c *Core) Run(ctx context.Context, who Caller, id string, wait float64) (api.RunAnswer, error) {
-	r, err := c.awaitRow(ctx, who, id, wait, func(r readmodel.Run) bool { return r.Stopped() && !r.Cancelling })
+	r, err := c.awaitRow(ctx, who, id, stopOf(id), wait, func(r readmodel.Run) bool { return r.Stopped() && !r.Cancelling })
 	if err != nil {
 		return api.RunAnswer{}, err
 	}
 	return c.answer(ctx, who, r.Run)
 }
 
-// awaitRow returns a run once done holds for it, or the wait is over.
-func (c *Core) awaitRow(ctx context.Context, who Caller, id string, wait float64, done func(readmodel.Run) bool) (readmodel.Run, error) {
+// awaitRow returns a run once done holds for it, or the wait is over. It looks again at each word of a topic.
+func (c *Core) awaitRow(ctx context.Context, who Caller, id, topic string, wait float64, done func(readmodel.Run) bool) (readmodel.Run, error) {
 	if err := first(who.May(Observe), between("wait", wait, 0, api.MaxWaitSeconds)); err != nil {
 		return readmodel.Run{}, err
 	}
-	changed, stop, err := c.lookout.watch(id)
+	changed, stop, err := c.lookout.watch(topic)
 	if err != nil {
 		return readmodel.Run{}, err
 	}
