@@ -75,9 +75,15 @@ export function textOf(el, except) {
   return tidy(text).slice(0, LONGEST_NAME);
 }
 
-/** @param {Element} el @returns {HTMLLabelElement[]} */
+/** @type {Map<Document | ShadowRoot, Map<Element | null, HTMLLabelElement[]>>} Each root's labels by their control, until the page next runs. */
+const labelled = new Map();
+
+/** @param {Element} el @returns {HTMLLabelElement[]} An element's own `labels` would search the whole document each time. */
 export function labelsOf(el) {
-  return el.localName === "form" ? [] : Array.from(/** @type {HTMLInputElement} */ (el).labels ?? []);
+  const root = rootOf(el);
+  if (!labelled.size) queueMicrotask(() => labelled.clear());
+  if (!labelled.has(root)) labelled.set(root, Map.groupBy(root.querySelectorAll("label"), (label) => label.control));
+  return labelled.get(root)?.get(el) ?? [];
 }
 
 /** @param {Element} el Gives the name that the author attached to an element. */
