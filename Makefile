@@ -18,9 +18,9 @@ build: ## Build bin/ramtrail
 demo: build ## Place an order in a bundled shop, with the real services
 	@$(BINARY) demo
 
-setup: build ## Install what the tests need: Chromium, Node, the driver and PostgreSQL
+setup: build ## Install what the tests need: Chromium, Node, the driver, PostgreSQL, npm, curl and jq
 	$(BINARY) doctor --install
-	scripts/ensure-postgres
+	scripts/ensure initdb npm curl jq
 
 test: test-unit test-e2e ## Run every test
 

@@ -11,7 +11,7 @@ bench: ## Measure ramtrail beside its peers, and at scale
 	$(MAKE) bench-scale
 
 bench-engine: $(ENGINE_PEERS)/node_modules/.package-lock.json $(TEMPORAL) ## Measure durable steps beside DBOS, Restate and Temporal
-	scripts/ensure-postgres
+	scripts/ensure initdb
 	mkdir -p $(FIGURES)
 	$(GO) -C $(ENGINE_PEERS) build $(FLAGS) -o $(TOOLS)/engines .
 	$(HARNESS) run $(FLAGS) ./bench/engine -peers $(TOOLS)/engines -temporal $(TEMPORAL) -json $(FIGURES)/engine.json \

@@ -7,4 +7,5 @@ lint-js: $(JS_TOOLS)/node_modules/.package-lock.json ## Lint all JavaScript, and
 	$(JS_TOOLS)/node_modules/.bin/tsc --project $(JS_TOOLS)/tsconfig.node.json
 
 %/node_modules/.package-lock.json: %/package-lock.json
+	@scripts/ensure npm
 	cd $* && npm ci --ignore-scripts --no-audit --no-fund
