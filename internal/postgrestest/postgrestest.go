@@ -81,7 +81,7 @@ func (s *Server) prepare() (err error) {
 	return os.Chown(s.dir, int(s.as.Uid), int(s.as.Gid))
 }
 
-// programs is the folder of initdb. scripts/ensure-postgres looks in the same places.
+// programs is the folder of initdb. scripts/ensure looks in the same places.
 func programs() (string, error) {
 	if path, err := exec.LookPath("initdb"); err == nil {
 		return filepath.Dir(path), nil
