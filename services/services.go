@@ -88,6 +88,8 @@ func live(ctx context.Context, s settings.Settings, chosen []service, logger *sl
 	}
 	n.Health.Serving(ctx)
 	if n.AwaitMending(ctx) {
+		// Work in flight cannot finish on stalled streams, and would go on trying until its deadlines.
+		n.Conn.Close()
 		return true, nil
 	}
 	logger.Info("stopping: work in flight may finish")

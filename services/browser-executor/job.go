@@ -142,7 +142,7 @@ func (j *job) report() {
 			return
 		}
 		j.e.logger.Error("an action's result could not be recorded", "subject", j.ledger.subject.Name, "error", err)
-		if time.Now().After(j.request.Deadline) || !pause(j.e.life, reportAgain) {
+		if time.Now().After(j.request.Deadline) || j.e.Conn.IsClosed() || !pause(j.e.life, reportAgain) {
 			break
 		}
 	}
