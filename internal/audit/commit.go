@@ -2,11 +2,11 @@ package audit
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"strings"
 
 	"github.com/ramtrail/ramtrail/internal/eventlog"
+	"github.com/ramtrail/ramtrail/internal/quickjson"
 	"github.com/ramtrail/ramtrail/internal/run"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/streams"
@@ -53,11 +53,31 @@ type commit struct {
 }
 
 func (k *checker) examine(ctx context.Context, r eventlog.Record) (commit, error) {
-	c := commit{Record: r, hash: r.Hash(), flaw: k.check(r)}
-	if c.flaw != nil {
-		return c, nil
+	if flaw := k.check(r); flaw != nil {
+		return commit{Record: r, hash: r.Hash(), flaw: flaw}, nil
 	}
-	if c.flaw = json.Unmarshal(r.Body, &c.Envelope); c.flaw == nil && c.Version != eventlog.Version {
+	return k.read(ctx, r)
+}
+
+// examineAll checks the signatures together, and one by one only to find a bad one.
+func (k *checker) examineAll(ctx context.Context, records []eventlog.Record) (commits []commit, err error) {
+	examine := k.examine
+	if eventlog.AllSigned(records, k.keys) {
+		examine = k.read
+	}
+	commits = make([]commit, len(records))
+	for i, r := range records {
+		if commits[i], err = examine(ctx, r); err != nil {
+			return nil, err
+		}
+	}
+	return commits, nil
+}
+
+// read opens a record whose signature is good.
+func (k *checker) read(ctx context.Context, r eventlog.Record) (commit, error) {
+	c := commit{Record: r, hash: r.Hash()}
+	if c.flaw = quickjson.Unmarshal(r.Body, &c.Envelope); c.flaw == nil && c.Version != eventlog.Version {
 		return c, fmt.Errorf("commit %d of %s has format %d, and this release reads format %d", r.Seq, r.Subject, c.Version, eventlog.Version)
 	}
 	if c.flaw != nil || c.Blob == "" {
@@ -70,7 +90,7 @@ func (k *checker) examine(ctx context.Context, r eventlog.Record) (commit, error
 	case err != nil:
 		return c, err
 	default:
-		c.flaw = json.Unmarshal(payload, &c.Facts)
+		c.flaw = quickjson.Unmarshal(payload, &c.Facts)
 	}
 	return c, nil
 }

@@ -24,16 +24,10 @@ func (a *Auditor) scan(ctx context.Context, span eventlog.Span, visit func(commi
 		case <-ctx.Done():
 			return ctx.Err()
 		}
-		group.Go(func() (err error) {
-			defer close(done)
-			commits := make([]commit, len(records))
-			for i, r := range records {
-				if commits[i], err = a.examine(ctx, r); err != nil {
-					return err
-				}
-			}
+		group.Go(func() error {
+			commits, err := a.examineAll(ctx, records)
 			done <- commits
-			return nil
+			return err
 		})
 		return nil
 	}

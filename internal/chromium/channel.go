@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+
+	"github.com/ramtrail/ramtrail/internal/quickjson"
 )
 
 // ErrDetached says that a channel's page, frame or worker has gone.
@@ -87,7 +89,7 @@ func (c *Channel) emit(event string, params json.RawMessage) {
 	c.pipe.mu.Unlock()
 	if event == "Target.attachedToTarget" || event == "Target.detachedFromTarget" {
 		var about struct{ SessionID string }
-		if json.Unmarshal(params, &about) == nil {
+		if quickjson.Unmarshal(params, &about) == nil {
 			if child := c.Child(about.SessionID); event == "Target.detachedFromTarget" {
 				child.end(ErrDetached)
 			}
@@ -138,7 +140,7 @@ func (c *Call) Wait(ctx context.Context, out any) error {
 	if out == nil {
 		return nil
 	}
-	return json.Unmarshal(m.Result, out)
+	return quickjson.Unmarshal(m.Result, out)
 }
 
 // Send gives a command and waits for its result.

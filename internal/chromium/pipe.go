@@ -7,6 +7,8 @@ import (
 	"errors"
 	"io"
 	"sync"
+
+	"github.com/ramtrail/ramtrail/internal/quickjson"
 )
 
 const (
@@ -85,7 +87,7 @@ func (p *pipe) read(from *bufio.Reader) {
 		}
 		data = data[:len(data)-1]
 		var m message
-		if json.Unmarshal(data, &m) != nil || !p.deliver(m) {
+		if quickjson.Unmarshal(data, &m) != nil || !p.deliver(m) {
 			p.put(p.others, data)
 		}
 	}

@@ -2,13 +2,13 @@ package eventlog
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 	"time"
 
 	"github.com/ramtrail/ramtrail/internal/fact"
+	"github.com/ramtrail/ramtrail/internal/quickjson"
 )
 
 // ErrConflict says that the subject has moved on since the caller read it.
@@ -76,7 +76,7 @@ func (l *Log) landed(ctx context.Context, change Change, id string) (uint64, err
 		return 0, err
 	}
 	var stored Envelope
-	if !found || json.Unmarshal(next.Body, &stored) != nil || stored.ID != id {
+	if !found || quickjson.Unmarshal(next.Body, &stored) != nil || stored.ID != id {
 		return 0, ErrConflict
 	}
 	return next.Seq, nil

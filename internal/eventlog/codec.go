@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/ramtrail/ramtrail/internal/fact"
+	"github.com/ramtrail/ramtrail/internal/quickjson"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/streams"
 )
@@ -89,7 +90,7 @@ func (l *Log) Decode(ctx context.Context, r Record) (Commit, error) {
 		return Commit{}, fault.New(fault.HistoryBroken, "commit %d of %s cannot be read: %v", r.Seq, r.Subject, err)
 	}
 	c := Commit{Record: r}
-	if err := json.Unmarshal(r.Body, &c.Envelope); err != nil {
+	if err := quickjson.Unmarshal(r.Body, &c.Envelope); err != nil {
 		return broken(err)
 	}
 	if c.Version != Version {
@@ -102,7 +103,7 @@ func (l *Log) Decode(ctx context.Context, r Record) (Commit, error) {
 		} else if err != nil {
 			return Commit{}, err
 		}
-		if err := json.Unmarshal(payload, &c.Facts); err != nil {
+		if err := quickjson.Unmarshal(payload, &c.Facts); err != nil {
 			return broken(err)
 		}
 	}
@@ -123,7 +124,7 @@ func (l *Log) load(subject string, stored StoredFact) (fact.Fact, error) {
 		return fact.Unknown{Name: stored.Type}, nil
 	}
 	value := reflect.New(known.goType)
-	if err := json.Unmarshal(stored.Data, value.Interface()); err != nil {
+	if err := quickjson.Unmarshal(stored.Data, value.Interface()); err != nil {
 		return nil, err
 	}
 	if stored.Sealed != "" && known.sealed != nil && l.opens {
@@ -131,7 +132,7 @@ func (l *Log) load(subject string, stored StoredFact) (fact.Fact, error) {
 		if err != nil {
 			return nil, err
 		}
-		if err := json.Unmarshal(plain, value.Elem().FieldByIndex(known.sealed).Addr().Interface()); err != nil {
+		if err := quickjson.Unmarshal(plain, value.Elem().FieldByIndex(known.sealed).Addr().Interface()); err != nil {
 			return nil, err
 		}
 	}

@@ -2,6 +2,7 @@ package eventlog_test
 
 import (
 	"bytes"
+	"crypto/ed25519"
 	"errors"
 	"fmt"
 	"strings"
@@ -150,6 +151,17 @@ func TestASignatureCoversSubjectAndBody(t *testing.T) {
 	moved.Subject, changed.Body = streams.Run("b", "r"), bytes.Replace(genuine.Body, []byte("one"), []byte("two"), 1)
 	if !genuine.SignedBy(key) || moved.SignedBy(key) || changed.SignedBy(key) {
 		t.Fatalf("genuine %t, moved %t, changed %t", genuine.SignedBy(key), moved.SignedBy(key), changed.SignedBy(key))
+	}
+	unsigned, strangers := genuine, genuine
+	unsigned.Signature, strangers.KeyID = "", "another"
+	keys := map[string]ed25519.PublicKey{genuine.KeyID: key}
+	if !eventlog.AllSigned([]eventlog.Record{genuine, genuine}, keys) {
+		t.Error("genuine records fail together")
+	}
+	for i, bad := range []eventlog.Record{moved, changed, unsigned, strangers} {
+		if eventlog.AllSigned([]eventlog.Record{genuine, bad, genuine}, keys) {
+			t.Errorf("bad record %d passes among genuine ones", i)
+		}
 	}
 }
 

@@ -40,7 +40,7 @@ func (r *recorder) ExecContext(_ context.Context, query string, args ...any) (sq
 
 // NewBatch starts a batch.
 func (db *DB) NewBatch() Batch {
-	r := &recorder{statements: &statements{db: db}}
+	r := &recorder{statements: db.statements}
 	return Batch{Queries: queries.New(r), recorded: r}
 }
 
@@ -82,13 +82,15 @@ func (w within) ExecContext(ctx context.Context, query string, args ...any) (sql
 	return w.Tx.ExecContext(ctx, w.db.named(query), args...)
 }
 
-func (b Batch) execute(ctx context.Context, tx *sql.Tx) (err error) {
+func (b Batch) execute(ctx context.Context, tx *sql.Tx) error {
 	prepared := map[string]*sql.Stmt{}
 	for _, w := range b.recorded.writes {
 		if prepared[w.query] == nil {
-			if prepared[w.query], err = tx.PrepareContext(ctx, b.recorded.db.named(w.query)); err != nil { //nolint:sqlclosecheck // it closes with tx
+			kept, err := b.recorded.PrepareContext(ctx, w.query) //nolint:sqlclosecheck // it closes with the pool
+			if err != nil {
 				return err
 			}
+			prepared[w.query] = tx.StmtContext(ctx, kept) //nolint:sqlclosecheck // it closes with tx
 		}
 		if _, err := prepared[w.query].ExecContext(ctx, w.args...); err != nil {
 			return err

@@ -29,8 +29,9 @@ type DB struct {
 	// Queries reads. Write through Commit.
 	Queries *queries.Queries
 
-	pool     *sql.DB
-	postgres bool
+	pool       *sql.DB
+	statements *statements
+	postgres   bool
 	// prefix begins the name of each table.
 	prefix string
 }
@@ -54,7 +55,8 @@ func Open(ctx context.Context, s settings.Storage) (*DB, error) {
 
 func newDB(pool *sql.DB, postgres bool, prefix string) *DB {
 	db := &DB{pool: pool, postgres: postgres, prefix: prefix}
-	db.Queries = queries.New(&statements{db: db})
+	db.statements = &statements{db: db}
+	db.Queries = queries.New(db.statements)
 	return db
 }
 

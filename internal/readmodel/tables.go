@@ -123,16 +123,15 @@ func (db *DB) create(ctx context.Context, tx *sql.Tx, refeed bool) error {
 	if _, err := tx.ExecContext(ctx, tables); err != nil {
 		return err
 	}
-	batch := db.NewBatch()
 	for _, stream := range Streams() {
-		err := batch.PutCheckpoint(ctx, queries.PutCheckpointParams{
+		err := queries.New(within{tx, db}).PutCheckpoint(ctx, queries.PutCheckpointParams{
 			Stream: stream, Version: Version(), Build: build, Refeed: refeed && stream == streams.Runs,
 		})
 		if err != nil {
 			return err
 		}
 	}
-	return batch.execute(ctx, tx)
+	return nil
 }
 
 func (db *DB) drop(ctx context.Context, tx *sql.Tx) error {

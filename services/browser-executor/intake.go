@@ -2,7 +2,6 @@ package executor
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +10,7 @@ import (
 	"github.com/ramtrail/ramtrail/internal/eventlog"
 	"github.com/ramtrail/ramtrail/internal/fact"
 	"github.com/ramtrail/ramtrail/internal/presence"
+	"github.com/ramtrail/ramtrail/internal/quickjson"
 	"github.com/ramtrail/ramtrail/streams"
 )
 
@@ -46,7 +46,7 @@ func (e *executor) follow(ctx context.Context) {
 
 func byExecutor(r eventlog.Record) bool {
 	var commit struct{ Actor fact.Actor }
-	return json.Unmarshal(r.Body, &commit) == nil && strings.HasPrefix(commit.Actor.ID, presence.Executor+"/")
+	return quickjson.Unmarshal(r.Body, &commit) == nil && strings.HasPrefix(commit.Actor.ID, presence.Executor+"/")
 }
 
 // receive folds a commit into its ledger, and carries out the action that it asks of this executor.

@@ -7,6 +7,7 @@ import (
 	"errors"
 
 	"github.com/ramtrail/ramtrail/internal/chromium"
+	"github.com/ramtrail/ramtrail/internal/quickjson"
 )
 
 var (
@@ -77,7 +78,7 @@ func outcomeOf(ctx, life context.Context, call *chromium.Call, out any) error {
 func on[Event any](cdp *chromium.Channel, name string, handle func(Event)) {
 	cdp.On(name, func(raw json.RawMessage) {
 		var event Event
-		if json.Unmarshal(raw, &event) == nil {
+		if quickjson.Unmarshal(raw, &event) == nil {
 			handle(event)
 		}
 	})

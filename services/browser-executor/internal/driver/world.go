@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/ramtrail/ramtrail/internal/chromium"
+	"github.com/ramtrail/ramtrail/internal/quickjson"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )
 
@@ -98,11 +99,11 @@ func (w *world) exchange(ctx context.Context, name string, arg any) (reply, erro
 		return reply{}, err
 	}
 	var text string
-	if err := json.Unmarshal(e.Result.Value, &text); err != nil {
+	if err := quickjson.Unmarshal(e.Result.Value, &text); err != nil {
 		return reply{}, err
 	}
 	var r reply
-	return r, json.Unmarshal([]byte(text), &r)
+	return r, quickjson.Unmarshal([]byte(text), &r)
 }
 
 func (r reply) decode(out any) error {
@@ -112,7 +113,7 @@ func (r reply) decode(out any) error {
 	if out == nil || r.Value == nil {
 		return nil
 	}
-	return json.Unmarshal(r.Value, out)
+	return quickjson.Unmarshal(r.Value, out)
 }
 
 // call makes one call. A refusal comes back as a *fault.Error that lacks its subject.
@@ -169,7 +170,7 @@ func (w *world) answerQuestions(ctx context.Context) (bool, error) {
 			}
 		}
 	}
-	if err := json.Unmarshal(e.Result.DeepSerializedValue, &nodes); err != nil {
+	if err := quickjson.Unmarshal(e.Result.DeepSerializedValue, &nodes); err != nil {
 		return false, err
 	}
 	news := false
