@@ -20,6 +20,10 @@ const Restoring = "RESTORING"
 // PresenceTTL is how long a process counts as alive after its last sign of life.
 const PresenceTTL = 10 * time.Second
 
+// duplicates is the least that NATS allows. No message has an id, since guards do that
+// job, and a server that starts reads again every message within this window.
+const duplicates = 100 * time.Millisecond
+
 // Truth lists the streams from which everything else is derived.
 func Truth() []string { return []string{Accounts, Computers, Runs, Actions} }
 
@@ -28,7 +32,7 @@ func Configs(replicas int) []jetstream.StreamConfig {
 	truth := func(name, description string, subjects ...string) jetstream.StreamConfig {
 		return jetstream.StreamConfig{
 			Name: name, Description: description, Subjects: subjects,
-			Storage: jetstream.FileStorage, Replicas: replicas,
+			Storage: jetstream.FileStorage, Replicas: replicas, Duplicates: duplicates,
 			DenyDelete: true, AllowAtomicPublish: true,
 			// Direct gets stay off: they may be answered by a replica that lags.
 			AllowDirect: false,
@@ -38,7 +42,7 @@ func Configs(replicas int) []jetstream.StreamConfig {
 	feed := func(name, description, subject string) jetstream.StreamConfig {
 		c := jetstream.StreamConfig{
 			Name: name, Description: description, Subjects: []string{subject},
-			Storage: jetstream.FileStorage, Replicas: replicas,
+			Storage: jetstream.FileStorage, Replicas: replicas, Duplicates: duplicates,
 		}
 		if replicas == 1 {
 			// A feed can be derived again from its own tail, so it need not wait for the disk.

@@ -59,7 +59,7 @@ func Launch(ctx context.Context, o Options) (*Process, error) {
 	if err != nil {
 		return nil, explainLaunch(executable, err, "")
 	}
-	if p.driver, err = playwright.Run(runOptions(dir)); err != nil {
+	if p.driver, err = playwright.Run(runOptions(front(dir))); err != nil {
 		p.Close()
 		return nil, fmt.Errorf("the Playwright driver does not start; delete %s to have it downloaded again: %w", dir, err)
 	}

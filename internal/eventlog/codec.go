@@ -54,7 +54,7 @@ func (l *Log) encode(ctx context.Context, actor fact.Actor, change Change) (Comm
 		}
 		c.Blob, envelope.Blob, envelope.Facts = b.ID, b.ID, nil
 	}
-	body, err := json.Marshal(envelope)
+	body, err := quickjson.Marshal(envelope)
 	if err != nil {
 		return Commit{}, err
 	}

@@ -42,6 +42,9 @@ func Rebuild(ctx context.Context, store *node.Store, s settings.Storage, logger 
 	if errors.Is(err, readmodel.ErrOusted) {
 		return Report{}, errors.New("another rebuild began meanwhile, and goes on in the place of this one")
 	} else if err != nil {
+		if ctx.Err() != nil {
+			err = errors.New("the rebuild was stopped, and the live tables are as they were")
+		}
 		return Report{}, errors.Join(err, shadow.Discard(context.WithoutCancel(ctx)))
 	}
 	report.Took = time.Since(began)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ramtrail/ramtrail/internal/eventlog"
 	"github.com/ramtrail/ramtrail/internal/fact"
+	"github.com/ramtrail/ramtrail/internal/quickjson"
 	"github.com/ramtrail/ramtrail/internal/readmodel"
 	"github.com/ramtrail/ramtrail/internal/readmodel/queries"
 	"github.com/ramtrail/ramtrail/internal/run"
@@ -197,15 +198,16 @@ func documentOf(value any) (pqtype.NullRawMessage, error) {
 
 // eventLines is a commit's public events, one a line.
 func eventLines(c eventlog.Commit) ([]byte, error) {
-	var lines bytes.Buffer
-	encoder, actor := json.NewEncoder(&lines), c.Actor.String()
+	lines, actor := make([]byte, 0, len(c.Body)), c.Actor.String()
 	for i, f := range c.Facts {
-		if err := encoder.Encode(api.Event{ID: c.First + i, Type: f.Type, At: c.At, Actor: actor, Data: f.Data}); err != nil {
+		line, err := quickjson.Marshal(api.Event{ID: c.First + i, Type: f.Type, At: c.At, Actor: actor, Data: f.Data})
+		if err != nil {
 			return nil, err
 		}
+		lines = append(append(lines, line...), '\n')
 	}
-	if lines.Len() == 0 {
+	if len(lines) == 0 {
 		return nil, fault.New(fault.HistoryBroken, "commit %d of %s holds no fact", c.Seq, c.Subject)
 	}
-	return lines.Bytes(), nil
+	return lines, nil
 }

@@ -1,4 +1,4 @@
-// Package quickjson decodes as encoding/json does, in about half the time. It
+// Package quickjson encodes and decodes as encoding/json does, in about half the time. It
 // is for the paths that every commit and every observation take.
 package quickjson
 
@@ -12,3 +12,6 @@ var options = json.JoinOptions(v1.DefaultOptionsV1(), v1.ReportErrorsWithLegacyS
 
 // Unmarshal differs from encoding/json's in its errors alone, after which v may be partly filled.
 func Unmarshal(data []byte, v any) error { return json.Unmarshal(data, v, options) }
+
+// Marshal gives the same bytes as encoding/json's.
+func Marshal(v any) ([]byte, error) { return json.Marshal(v, options) }

@@ -10,7 +10,7 @@ import (
 )
 
 // Pages write such JSON, and a commit that holds it must stay readable.
-func TestItAcceptsAndRefusesWhatTheStandardLibraryDoes(t *testing.T) {
+func TestItAgreesWithTheStandardLibrary(t *testing.T) {
 	type value struct {
 		Text  string
 		Count int
@@ -22,6 +22,7 @@ func TestItAcceptsAndRefusesWhatTheStandardLibraryDoes(t *testing.T) {
 		`{"text": "half a pair \ud83d", "raw": "\udc00"}`,
 		"{\"text\": \"\xff\", \"raw\": \"\xff\"}",
 		`{"text": "a", "text": "b", "raw": {"twice": 1, "twice": 2}}`,
+		"{\"text\": \"<&>\u2028\", \"raw\": [\n\"<&>\u2028\", 1.0, 1e400]}",
 		`{"text": null, "raw": null}`,
 		`{"count": 1.5}`, `{"count": "1"}`, `{"text": "a"} x`, `{"text": "a"`, ``,
 		`{"raw": ` + strings.Repeat("[", 20_000) + strings.Repeat("]", 20_000) + `}`,
@@ -30,6 +31,10 @@ func TestItAcceptsAndRefusesWhatTheStandardLibraryDoes(t *testing.T) {
 		err, wantErr := quickjson.Unmarshal([]byte(input), &got), json.Unmarshal([]byte(input), &want)
 		if (err == nil) != (wantErr == nil) || (err == nil && !reflect.DeepEqual(got, want)) {
 			t.Errorf("%.80q gives %+v, %v; want %+v, %v", input, got, err, want, wantErr)
+		}
+		text, err := quickjson.Marshal(want)
+		if wantText, _ := json.Marshal(want); err != nil || string(text) != string(wantText) {
+			t.Errorf("%.80q is written as %s, %v; want %s", input, text, err, wantText)
 		}
 	}
 }

@@ -18,6 +18,7 @@ export default [
   },
   // What the product ships runs in a browser.
   { ignores: ["scripts/**"], languageOptions: { globals: globals.browser } },
+  { files: ["**/*.cjs"], languageOptions: { globals: globals.node } },
   // Tools run in Node, and tests send some of their functions into a page.
   { files: ["scripts/**"], languageOptions: { globals: { ...globals.browser, ...globals.node } } },
   {
