@@ -16,7 +16,7 @@ import (
 
 const (
 	columns               = 2
-	panelWidth, barRoom   = 480, 200
+	panelWidth, barRoom   = 480, 190
 	titleHeight, barPitch = 44, 22
 	// offScale is how many times the next longest a bar may be before it is cut.
 	offScale = 8
