@@ -5,10 +5,8 @@
 package blob
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
-	"encoding/base64"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -71,7 +69,7 @@ func (s *Store) Put(ctx context.Context, account, owner, name, mediaType string,
 		// Storing the same bytes again would pull them from under a reader or a backup.
 		_, err := s.objects.GetInfo(ctx, meta.Name)
 		if errors.Is(err, jetstream.ErrObjectNotFound) {
-			_, err = s.objects.Put(ctx, meta, bytes.NewReader(data))
+			err = s.write(ctx, meta, data)
 		}
 		return err
 	})
@@ -104,10 +102,20 @@ func profileKey(account, name string) string { return profilePrefix + account + 
 
 // PutProfile stores sealed logins under a name, replacing what was there.
 func (s *Store) PutProfile(ctx context.Context, account, name string, sealed []byte) error {
-	return jet.Persist(ctx, func(ctx context.Context) error {
-		_, err := s.objects.PutBytes(ctx, profileKey(account, name), sealed)
-		return err
+	key := profileKey(account, name)
+	var replaced []string
+	err := jet.Persist(ctx, func(ctx context.Context) error {
+		if old, err := s.objects.GetInfo(ctx, key); err == nil {
+			replaced = append(replaced, old.NUID)
+		} else if !errors.Is(err, jetstream.ErrObjectNotFound) {
+			return err
+		}
+		return s.write(ctx, jetstream.ObjectMeta{Name: key}, sealed)
 	})
+	for i := 0; i < len(replaced) && err == nil; i++ {
+		err = jet.Persist(ctx, func(ctx context.Context) error { return s.dropChunks(ctx, replaced[i]) })
+	}
+	return err
 }
 
 // GetProfile returns sealed logins, or fault.NotFound.
@@ -158,7 +166,7 @@ func (s *Store) remove(ctx context.Context, key string) error {
 		} else if err != nil {
 			return err
 		}
-		return s.stream.Purge(ctx, jetstream.WithPurgeSubject(metaPrefix+base64.URLEncoding.EncodeToString([]byte(key))))
+		return s.stream.Purge(ctx, jetstream.WithPurgeSubject(metaSubject(key)))
 	})
 }
 

@@ -89,7 +89,7 @@ func (s *Store) ProfilesAfter(ctx context.Context, seq uint64) (names []Name, er
 	return names, err
 }
 
-func keyOf(metaSubject string) string {
-	key, _ := base64.URLEncoding.DecodeString(strings.TrimPrefix(metaSubject, metaPrefix)) // a foreign subject is nobody's key
+func keyOf(subject string) string {
+	key, _ := base64.URLEncoding.DecodeString(strings.TrimPrefix(subject, metaPrefix)) // a foreign subject is nobody's key
 	return string(key)
 }

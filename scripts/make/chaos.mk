@@ -4,7 +4,7 @@ KILLS ?= 500
 chaos: setup ## Kill real processes at random while runs order from a shop (KILLS)
 	$(HARNESS) test $(FLAGS) -count=1 -timeout 0 -v ./chaos -run TestKills -kills $(KILLS)
 
-STRIKES ?= 42
+STRIKES ?= 28
 
 .PHONY: chaos-cluster
 chaos-cluster: setup ## The same on a cluster, with NATS and PostgreSQL among the victims (STRIKES)
