@@ -98,13 +98,13 @@ func start(executable string, args []string) (*Process, error) {
 	p.cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "RAM_") })
 	isolate(p.cmd)
 	if err := p.cmd.Start(); err != nil {
-		p.pipe.end(ErrGone)
+		p.pipe.end(errStopped)
 		return nil, err
 	}
 	go func() {
 		defer close(p.exited)
 		_ = p.cmd.Wait()
-		p.pipe.end(ErrGone)
+		p.pipe.end(errChromiumGone)
 		_ = p.cmd.Cancel() // A hung page's process may outlive the browser's.
 	}()
 	return p, nil
@@ -139,7 +139,7 @@ func explainLaunch(executable string, err error, complaint string) error {
 	return fmt.Errorf("%s does not start; %s: %w", executable, remedy, err)
 }
 
-// Life ends, with ErrGone, when Chromium or the driver does. Close must still be called.
+// Life ends when Chromium or the driver does, and its cause says which. Close must still be called.
 func (p *Process) Life() context.Context { return p.pipe.life }
 
 // PID is the process from which all of Chromium's descend.
@@ -147,7 +147,7 @@ func (p *Process) PID() int { return p.cmd.Process.Pid }
 
 // Close stops Chromium and the driver, by force if they do not go.
 func (p *Process) Close() {
-	p.pipe.end(ErrGone)
+	p.pipe.end(errStopped)
 	if p.driver != nil {
 		if driver, err := os.FindProcess(p.driver.Pid()); err == nil {
 			defer time.AfterFunc(stopTimeout, func() { _ = driver.Kill() }).Stop()

@@ -3,9 +3,9 @@ package chromium
 import (
 	"bufio"
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/ramtrail/ramtrail/internal/quickjson"
@@ -18,8 +18,12 @@ const (
 	readSize  = 64 << 10
 )
 
-// ErrGone says that Chromium or the Playwright driver has exited.
-var ErrGone = errors.New("the browser has gone")
+// These say why a Process's life has ended.
+var (
+	errStopped      = errors.New("the browser has gone: it was stopped")
+	errChromiumGone = errors.New("the browser has gone: Chromium exited")
+	errDriverGone   = errors.New("the browser has gone: the Playwright driver hung up")
+)
 
 // pipe carries the DevTools protocol to Chromium, for us and for Playwright.
 // Unlike a debugging port, it is closed to the machine's other users.
@@ -36,15 +40,6 @@ type pipe struct {
 	channels map[string]*Channel
 }
 
-type message struct {
-	ID        int             `json:"id,omitempty"`
-	Method    string          `json:"method,omitempty"`
-	SessionID string          `json:"sessionId,omitempty"`
-	Params    json.RawMessage `json:"params,omitempty"`
-	Result    json.RawMessage `json:"result,omitempty"`
-	Error     *ProtocolError  `json:"error,omitempty"`
-}
-
 func newPipe(from io.Reader, to io.Writer) *pipe {
 	p := &pipe{
 		queue: make(chan []byte, queueSize), others: make(chan []byte, queueSize),
@@ -58,7 +53,7 @@ func newPipe(from io.Reader, to io.Writer) *pipe {
 
 // write has a goroutine of its own so that a frozen Chromium blocks no caller.
 func (p *pipe) write(to io.Writer) {
-	defer p.end(ErrGone)
+	defer p.end(errChromiumGone)
 	for {
 		select {
 		case data := <-p.queue:
@@ -79,15 +74,14 @@ func (p *pipe) put(into chan<- []byte, data []byte) {
 }
 
 func (p *pipe) read(from *bufio.Reader) {
-	defer p.end(ErrGone)
+	defer p.end(errChromiumGone)
 	for {
-		data, err := from.ReadBytes(0)
+		data, err := readMessage(from)
 		if err != nil {
 			return
 		}
-		data = data[:len(data)-1]
 		var m message
-		if quickjson.Unmarshal(data, &m) != nil || !p.deliver(m) {
+		if quickjson.Unmarshal(data, &m) != nil || (!p.deliver(m) && !slices.Contains(spared, m.Method)) {
 			p.put(p.others, data)
 		}
 	}

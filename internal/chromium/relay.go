@@ -40,13 +40,13 @@ func (p *pipe) relay(conn *websocket.Conn) {
 	defer func() { _ = conn.CloseNow() }()
 	conn.SetReadLimit(-1)
 	go func() {
-		defer p.end(ErrGone)
+		defer p.end(errDriverGone)
 		for {
 			_, data, err := conn.Read(p.life)
 			if err != nil {
 				return
 			}
-			p.put(p.queue, data)
+			p.put(p.queue, amend(data))
 		}
 	}()
 	for p.life.Err() == nil {

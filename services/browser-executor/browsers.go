@@ -70,7 +70,7 @@ func (b *browsers) keep(ctx context.Context, announce func(up bool)) {
 			if time.Since(began) > launchPatience {
 				delay = firstRelaunch
 			}
-			err = errors.New("it stopped")
+			err = browser.Err()
 		}
 		if ctx.Err() == nil {
 			b.logger.Error("there is no Chromium; starting it again", "cause", err, "in", delay)

@@ -36,6 +36,9 @@ func Launch(ctx context.Context, o Options) (*Browser, error) {
 // Done is closed once Chromium or the driver has gone. Close must still be called.
 func (b *Browser) Done() <-chan struct{} { return b.process.Life().Done() }
 
+// Err says why Done is closed.
+func (b *Browser) Err() error { return context.Cause(b.process.Life()) }
+
 // PID is the process from which all of Chromium's processes descend.
 func (b *Browser) PID() int { return b.process.PID() }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ramtrail/ramtrail/internal/chromium"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )
@@ -200,6 +201,8 @@ func (j *job) explain(ctx context.Context, err error) (failure *fault.Error, los
 		return fault.New(fault.OperationTimeout, "the page did not answer before the deadline"), true
 	case errors.Is(err, errLeft):
 		return fault.New(fault.StaleReference, "%v", err), true
+	case chromium.TooLarge(err):
+		return fault.New(fault.TooLarge, "%v", err), false
 	}
 	cause, _, _ := strings.Cut(err.Error(), "\n")
 	return fault.New(fault.ActionFailed, "%s", cause), true

@@ -8,13 +8,20 @@ import (
 	"os"
 
 	"github.com/mxschmitt/playwright-go"
+
+	"github.com/ramtrail/ramtrail/internal/chromium"
+	"github.com/ramtrail/ramtrail/pkg/fault"
 )
 
 // State returns the session's cookies, local storage and IndexedDB.
 func (s *Session) State(ctx context.Context) ([]byte, error) {
 	return fetch(ctx, s.life, func() (state []byte, err error) {
 		err = withNamelessFile(func(file *os.File, path string) error {
-			if _, err := s.pw.StorageState(playwright.BrowserContextStorageStateOptions{Path: &path, IndexedDB: new(true)}); err != nil {
+			_, err := s.pw.StorageState(playwright.BrowserContextStorageStateOptions{Path: &path, IndexedDB: new(true)})
+			if chromium.TooLarge(err) {
+				return fault.New(fault.TooLarge, "a site has stored too much in this session for it to be saved")
+			}
+			if err != nil {
 				return err
 			}
 			state, err = io.ReadAll(io.NewSectionReader(file, 0, math.MaxInt64))
