@@ -89,15 +89,16 @@ func (a *Auditor) subject(ctx context.Context, name string) ([]commit, error) {
 	if err != nil {
 		return nil, err
 	}
-	commits, ch, purged := make([]commit, len(records)), chains{}, a.purges()
-	for i, r := range records {
-		if commits[i], err = a.examine(ctx, r); err != nil {
-			return nil, err
+	commits, err := a.examineAll(ctx, records)
+	if err != nil {
+		return nil, err
+	}
+	ch, purged := chains{}, a.purges()
+	for _, c := range commits {
+		if c.tombstone() {
+			return []commit{c}, nil
 		}
-		if commits[i].tombstone() {
-			return commits[i : i+1], nil
-		}
-		if err := purged.believe(ctx, ch, commits[i]); err != nil {
+		if err := purged.believe(ctx, ch, c); err != nil {
 			return nil, err
 		}
 	}

@@ -62,14 +62,14 @@ func SHA256(id string) string {
 
 // Put stores bytes for an owner. The name and media type are given back by Get.
 func (s *Store) Put(ctx context.Context, account, owner, name, mediaType string, data []byte) (Blob, error) {
-	sum := sha256.Sum256(data)
-	b := Blob{ID: owner + "." + hex.EncodeToString(sum[:]), Name: name, MediaType: mediaType, Size: int64(len(data))}
+	digest := digestOf(data)
+	b := Blob{ID: owner + "." + hex.EncodeToString(digest.Sum(nil)), Name: name, MediaType: mediaType, Size: int64(len(data))}
 	meta := jetstream.ObjectMeta{Name: account + "/" + b.ID, Metadata: map[string]string{"name": name, "media_type": mediaType}}
 	err := jet.Persist(ctx, func(ctx context.Context) error {
 		// Storing the same bytes again would pull them from under a reader or a backup.
 		_, err := s.objects.GetInfo(ctx, meta.Name)
 		if errors.Is(err, jetstream.ErrObjectNotFound) {
-			err = s.write(ctx, meta, data)
+			err = s.write(ctx, meta, data, digest)
 		}
 		return err
 	})
@@ -110,7 +110,7 @@ func (s *Store) PutProfile(ctx context.Context, account, name string, sealed []b
 		} else if !errors.Is(err, jetstream.ErrObjectNotFound) {
 			return err
 		}
-		return s.write(ctx, jetstream.ObjectMeta{Name: key}, sealed)
+		return s.write(ctx, jetstream.ObjectMeta{Name: key}, sealed, digestOf(sealed))
 	})
 	for i := 0; i < len(replaced) && err == nil; i++ {
 		err = jet.Persist(ctx, func(ctx context.Context) error { return s.dropChunks(ctx, replaced[i]) })

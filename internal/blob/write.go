@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"hash"
 	"slices"
 
 	"github.com/nats-io/nats.go"
@@ -20,9 +21,7 @@ const chunkSize = 512 << 10
 // write stores an object, and names it only once every chunk is acknowledged.
 // The library's Put sends them all at once, so a change of leader can leave
 // the name of an object that lacks a chunk.
-func (s *Store) write(ctx context.Context, meta jetstream.ObjectMeta, data []byte) error {
-	digest := sha256.New()
-	digest.Write(data)
+func (s *Store) write(ctx context.Context, meta jetstream.ObjectMeta, data []byte, digest hash.Hash) error {
 	meta.Opts = &jetstream.ObjectMetaOptions{ChunkSize: chunkSize}
 	info := jetstream.ObjectInfo{
 		ObjectMeta: meta, Bucket: streams.Blobs, NUID: rand.Text(), Size: uint64(len(data)), Digest: jetstream.GetObjectDigestValue(digest),
@@ -41,6 +40,12 @@ func (s *Store) write(ctx context.Context, meta jetstream.ObjectMeta, data []byt
 		Subject: metaSubject(meta.Name), Data: body, Header: nats.Header{jetstream.MsgRollup: {jetstream.MsgRollupSubject}},
 	})
 	return err
+}
+
+func digestOf(data []byte) hash.Hash {
+	digest := sha256.New()
+	digest.Write(data)
+	return digest
 }
 
 func (s *Store) dropChunks(ctx context.Context, nuid string) error {

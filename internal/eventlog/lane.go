@@ -103,6 +103,9 @@ func (l *lane) sendGroup(group []waiter) {
 	for i, w := range group {
 		w.turn <- turn{alone: refused, seq: last - uint64(len(group)-1-i), err: err} //nolint:gosec // i is an index
 	}
+	if err != nil {
+		return
+	}
 	// Most of a group is soon back with its next commit. Without a short wait
 	// for them, the writers split into halves that each pay for a whole batch.
 	select {
