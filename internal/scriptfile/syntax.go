@@ -9,6 +9,11 @@ import (
 	"strings"
 )
 
+const (
+	noBreakSpace  = "\u00a0"
+	noBreakAdvice = "replace the no-break space with a plain one"
+)
+
 // slips are what people paste or type that a parser's own message does not name.
 var slips = []struct {
 	pattern *regexp.Regexp
@@ -18,7 +23,7 @@ var slips = []struct {
 }{
 	{regexp.MustCompile("(?m)^```"), "remove the Markdown fence", true},
 	{regexp.MustCompile(`(?m)^[ \t]*/[/*]`), "remove the comment, or begin it with #", true},
-	{regexp.MustCompile(`(?m)(^ *|[:-])\x{a0}`), "replace the no-break space with a plain one", true},
+	{regexp.MustCompile(`(?m)(^ *|[:-])\x{a0}`), noBreakAdvice, true},
 	{regexp.MustCompile(`(?m)^ *\t`), "indent with spaces, since YAML takes no tabs", false},
 }
 

@@ -94,6 +94,9 @@ func (c *converter) object(n *yaml.Node, name string, want reflect.Type, depth i
 		if key.Kind != yaml.ScalarNode {
 			return fmt.Errorf(`line %d: put %s in quotes, as in "{{name}}": YAML takes a bare { for an object`, n.Line, name)
 		}
+		if kind := want.Kind(); (kind == reflect.Struct || kind == reflect.Slice) && strings.Contains(key.Value, noBreakSpace) {
+			return fmt.Errorf("line %d: %s", key.Line, noBreakAdvice)
+		}
 		if seen[key.Value] {
 			return fmt.Errorf("line %d: %s is given twice; a new step begins with a dash", key.Line, key.Value)
 		}
@@ -116,6 +119,9 @@ func (c *converter) scalar(n *yaml.Node, name string, want reflect.Type) error {
 		return fmt.Errorf("line %d: %s has no value; put text in quotes if it is empty, is null or begins with #", n.Line, name)
 	case kind == reflect.String && bare && len(n.LineComment) > 1 && n.LineComment[1] != ' ':
 		return fmt.Errorf("line %d: %s may be part of %s or a comment; put the text in quotes, or a space after the #", n.Line, n.LineComment, name)
+	case (kind == reflect.Struct || kind == reflect.Slice || kind == reflect.Map) && strings.Contains(n.Value, noBreakSpace):
+		// YAML takes one for a letter, so what was meant as a key or a list has become text.
+		return fmt.Errorf("line %d: %s", n.Line, noBreakAdvice)
 	case kind == reflect.Bool:
 		var b bool
 		if n.Decode(&b) != nil {
