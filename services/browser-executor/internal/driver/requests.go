@@ -13,8 +13,8 @@ import (
 
 const (
 	smallBody = 64 << 10
-	// comparedBody is how much of a request's body tells it from another.
-	comparedBody = 4 << 10
+	// compared is how much of a request's URL, and of its body, tells it from another.
+	compared = 4 << 10
 )
 
 // cacheBuster matches the time stamps and random numbers that set one poll apart from the next.
@@ -31,6 +31,12 @@ type requestEvent struct {
 	}
 }
 
+// likeness is the same for a request and its repeats. It is remembered, and a data: URL may have megabytes.
+func (e requestEvent) likeness() string {
+	url := e.Request.URL[:min(len(e.Request.URL), compared)]
+	return cacheBuster.ReplaceAllString(url, "") + strconv.Itoa(int(crc32.ChecksumIEEE([]byte(e.Request.PostData))))
+}
+
 // followRequests follows only what can change what a page says. Pictures,
 // fonts, media, beacons and event streams never hold an answer back.
 func (t *tab) followRequests(cdp *chromium.Channel) {
@@ -38,7 +44,7 @@ func (t *tab) followRequests(cdp *chromium.Channel) {
 	on(cdp, "Network.requestWillBeSent", func(e requestEvent) {
 		// A worker's script has no loader, and only the worker hears of its end.
 		if slices.Contains([]string{"Fetch", "XHR", "Script", "Stylesheet"}, e.Type) && e.LoaderID != "" {
-			likeness := cacheBuster.ReplaceAllString(e.Request.URL, "") + strconv.Itoa(int(crc32.ChecksumIEEE([]byte(e.Request.PostData))))
+			likeness := e.likeness()
 			s.update(func() { s.activity.request(e.RequestID, likeness) })
 		}
 	})
@@ -55,7 +61,7 @@ func (t *tab) followRequests(cdp *chromium.Channel) {
 			}
 		})
 	})
-	cdp.Start("Network.enable", params{"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": comparedBody})
+	cdp.Start("Network.enable", params{"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": compared})
 }
 
 func (a *activity) requestAnswered(e requestEvent) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/ramtrail/ramtrail/pkg/browser"
@@ -57,4 +58,12 @@ func TestWhateverAPageMakesLargeCostsNoSession(t *testing.T) {
 		})
 	}
 	bystander.snapshot("").shows("alive")
+}
+
+func TestLittleOfALongURLIsRemembered(t *testing.T) {
+	var e requestEvent
+	e.Request.URL = "data:," + strings.Repeat("x", 1<<20)
+	if size := len(e.likeness()); size > 2*compared {
+		t.Errorf("%d bytes are remembered", size)
+	}
 }
