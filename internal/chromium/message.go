@@ -63,8 +63,8 @@ func readMessage(from *bufio.Reader) ([]byte, error) {
 		if len(g.kept) <= largestMessage {
 			return g.kept, nil
 		}
-		if id := replyID.FindSubmatch(g.kept); id != nil {
-			return refusal(string(id[1]), g.tail)
+		if g.id != "" {
+			return refusal(g.id, g.tail)
 		}
 	}
 }
@@ -87,7 +87,8 @@ func refusal(id string, tail []byte) (_ []byte, err error) {
 // gathering is a long message as far as it has come.
 type gathering struct {
 	kept, tail []byte
-	reply      bool
+	// id is a reply's. An event has none.
+	id string
 
 	// quoted says that a string is open, and length how many characters it has had.
 	quoted bool
@@ -99,12 +100,14 @@ type gathering struct {
 
 func (g *gathering) add(piece []byte) {
 	if g.kept == nil {
-		g.reply = replyID.Match(piece)
+		if id := replyID.FindSubmatch(piece); id != nil {
+			g.id = string(id[1])
+		}
 	}
 	g.tail = slices.Concat(last(g.tail, tailSize), last(piece, tailSize))
 	switch {
 	case len(g.kept) > largestMessage:
-	case g.reply:
+	case g.id != "":
 		g.kept = append(g.kept, piece...)
 	default:
 		for _, b := range piece {
