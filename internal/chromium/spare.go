@@ -10,7 +10,8 @@ import (
 // and the bodies of its latest requests. Nothing here asks for them, so it is spared
 // them. It must still hear of requests: a popup's first one tells it of the popup's frame.
 
-// noBodies has 1 for a request's body, since 0 means no limit there.
+// noBodies has 1 for a request's body, since 0 means no limit there. Chromium
+// sends a submitted form's body all the same, and readMessage clips it.
 const noBodies = `{"maxTotalBufferSize":0,"maxResourceBufferSize":0,"maxPostDataSize":1}`
 
 // spared are the events that are kept from Playwright.
