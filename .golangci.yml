@@ -61,9 +61,54 @@ linters:
             - { pkg: github.com/ramtrail/ramtrail/services/gateway, desc: *apart }
             - { pkg: github.com/ramtrail/ramtrail/services/scheduler, desc: *apart }
             - { pkg: github.com/ramtrail/ramtrail/services/browser-executor, desc: *apart }
+        # The layers of internal/, from the top. Each imports only those below it.
+        layer-cli:
+          files: ["**/internal/cli/**", "!$test"]
+          deny:
+            - { pkg: github.com/ramtrail/ramtrail/internal/dev, desc: &down imports point down the layers }
+        layer-ops:
+          files: ["**/internal/ops/**", "!$test"]
+          deny:
+            - { pkg: github.com/ramtrail/ramtrail/internal/dev, desc: *down }
+            - { pkg: github.com/ramtrail/ramtrail/internal/cli, desc: *down }
+        layer-usecase:
+          files: ["**/internal/usecase/**", "!$test"]
+          deny:
+            - { pkg: github.com/ramtrail/ramtrail/internal/dev, desc: *down }
+            - { pkg: github.com/ramtrail/ramtrail/internal/cli, desc: *down }
+            - { pkg: github.com/ramtrail/ramtrail/internal/ops, desc: *down }
+        layer-store:
+          files: ["**/internal/store/**", "!$test"]
+          deny:
+            - { pkg: github.com/ramtrail/ramtrail/internal/dev, desc: *down }
+            - { pkg: github.com/ramtrail/ramtrail/internal/cli, desc: *down }
+            - { pkg: github.com/ramtrail/ramtrail/internal/ops, desc: *down }
+            - { pkg: github.com/ramtrail/ramtrail/internal/usecase, desc: *down }
+        layer-platform:
+          files: ["**/internal/platform/**", "!$test"]
+          deny:
+            - { pkg: github.com/ramtrail/ramtrail/internal/dev, desc: *down }
+            - { pkg: github.com/ramtrail/ramtrail/internal/cli, desc: *down }
+            - { pkg: github.com/ramtrail/ramtrail/internal/ops, desc: *down }
+            - { pkg: github.com/ramtrail/ramtrail/internal/usecase, desc: *down }
+            - { pkg: github.com/ramtrail/ramtrail/internal/store, desc: *down }
+        layer-domain:
+          files: ["**/internal/domain/**", "!$test"]
+          deny:
+            - { pkg: github.com/ramtrail/ramtrail/internal/dev, desc: *down }
+            - { pkg: github.com/ramtrail/ramtrail/internal/cli, desc: *down }
+            - { pkg: github.com/ramtrail/ramtrail/internal/ops, desc: *down }
+            - { pkg: github.com/ramtrail/ramtrail/internal/usecase, desc: *down }
+            - { pkg: github.com/ramtrail/ramtrail/internal/store, desc: *down }
+            - { pkg: github.com/ramtrail/ramtrail/internal/platform, desc: *down }
+        layer-services:
+          files: ["**/services/**", "!$test"]
+          deny:
+            - { pkg: github.com/ramtrail/ramtrail/internal/dev, desc: *down }
+            - { pkg: github.com/ramtrail/ramtrail/internal/cli, desc: *down }
         pure:
           files:
-            - "**/internal/{account,action,chat,computer,credit,fact,recipe,run}/*.go"
+            - "**/internal/domain/**"
             - "**/pkg/{api,browser,fault}/*.go"
             - "!$test"
           deny:
@@ -76,15 +121,13 @@ linters:
             - { pkg: math/rand, desc: *pure }
             - { pkg: crypto/rand, desc: *pure }
             - { pkg: github.com/nats-io, desc: *pure }
-            - { pkg: github.com/ramtrail/ramtrail/internal/eventlog, desc: *pure }
-            - { pkg: github.com/ramtrail/ramtrail/internal/node, desc: *pure }
   exclusions:
     generated: lax
     presets: [std-error-handling]
     rules:
       # The clock is forbidden in the pure packages alone.
       - linters: [forbidigo]
-        path-except: ^(internal/(account|action|chat|computer|credit|fact|recipe|run)|pkg/(api|browser|fault))/
+        path-except: ^(internal/domain|pkg/(api|browser|fault))/
       - linters: [forbidigo]
         path: _test\.go$
       # fact.Fact documents this method once.

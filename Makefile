@@ -41,7 +41,7 @@ lint-go: $(TOOLS)/golangci-lint $(TOOLS)/sqlc
 
 generate: $(TOOLS)/sqlc ## Write the SQL code and the fact schemas anew
 	$(TOOLS)/sqlc generate -f schemas/sql/sqlc.yaml
-	$(GO) test $(FLAGS) ./internal/catalog -update
+	$(GO) test $(FLAGS) ./internal/domain/catalog -update
 
 $(TOOLS)/golangci-lint: scripts/tools/lint/go.mod
 	$(GO) -C scripts/tools/lint build $(FLAGS) -o $@ github.com/golangci/golangci-lint/v2/cmd/golangci-lint

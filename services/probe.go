@@ -3,7 +3,7 @@ package services
 import (
 	"context"
 
-	"github.com/ramtrail/ramtrail/internal/settings"
+	"github.com/ramtrail/ramtrail/internal/platform/settings"
 	"github.com/ramtrail/ramtrail/services/scheduler"
 )
 

@@ -8,8 +8,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/ramtrail/ramtrail/internal/audit"
-	"github.com/ramtrail/ramtrail/internal/node"
+	"github.com/ramtrail/ramtrail/internal/ops/audit"
+	"github.com/ramtrail/ramtrail/internal/store/node"
 )
 
 // maxToken bounds a file that holds a key or a checkpoint.

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/ramtrail/ramtrail/internal/audit"
+	"github.com/ramtrail/ramtrail/internal/ops/audit"
 )
 
 type auditPrompt struct {

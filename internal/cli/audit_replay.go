@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ramtrail/ramtrail/internal/audit"
-	"github.com/ramtrail/ramtrail/internal/narrate"
+	"github.com/ramtrail/ramtrail/internal/domain/narrate"
+	"github.com/ramtrail/ramtrail/internal/ops/audit"
 	"github.com/ramtrail/ramtrail/streams"
 )
 

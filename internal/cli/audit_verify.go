@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/ramtrail/ramtrail/internal/audit"
-	"github.com/ramtrail/ramtrail/internal/narrate"
+	"github.com/ramtrail/ramtrail/internal/domain/narrate"
+	"github.com/ramtrail/ramtrail/internal/ops/audit"
 )
 
 type auditVerify struct {

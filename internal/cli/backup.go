@@ -8,10 +8,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/ramtrail/ramtrail/internal/backup"
-	"github.com/ramtrail/ramtrail/internal/narrate"
-	"github.com/ramtrail/ramtrail/internal/node"
-	"github.com/ramtrail/ramtrail/internal/vault"
+	"github.com/ramtrail/ramtrail/internal/domain/narrate"
+	"github.com/ramtrail/ramtrail/internal/ops/backup"
+	"github.com/ramtrail/ramtrail/internal/store/node"
+	"github.com/ramtrail/ramtrail/internal/store/vault"
 )
 
 // backupAttempts allows for purges that had begun before the backup asked them to wait.

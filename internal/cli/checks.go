@@ -16,9 +16,9 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 	"github.com/shirou/gopsutil/v4/disk"
 
-	"github.com/ramtrail/ramtrail/internal/broker"
-	"github.com/ramtrail/ramtrail/internal/egress"
-	"github.com/ramtrail/ramtrail/internal/vault"
+	"github.com/ramtrail/ramtrail/internal/platform/egress"
+	"github.com/ramtrail/ramtrail/internal/store/broker"
+	"github.com/ramtrail/ramtrail/internal/store/vault"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/client"
 )

@@ -12,9 +12,9 @@ import (
 	"github.com/posener/complete"
 	"github.com/willabides/kongplete"
 
-	"github.com/ramtrail/ramtrail/internal/node"
-	"github.com/ramtrail/ramtrail/internal/release"
-	"github.com/ramtrail/ramtrail/internal/settings"
+	"github.com/ramtrail/ramtrail/internal/platform/release"
+	"github.com/ramtrail/ramtrail/internal/platform/settings"
+	"github.com/ramtrail/ramtrail/internal/store/node"
 	"github.com/ramtrail/ramtrail/pkg/client"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )

@@ -11,11 +11,11 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/ramtrail/ramtrail/internal/chromium"
-	"github.com/ramtrail/ramtrail/internal/narrate"
-	"github.com/ramtrail/ramtrail/internal/node"
-	"github.com/ramtrail/ramtrail/internal/settings"
-	"github.com/ramtrail/ramtrail/internal/sites"
+	"github.com/ramtrail/ramtrail/internal/cli/demoshop"
+	"github.com/ramtrail/ramtrail/internal/domain/narrate"
+	"github.com/ramtrail/ramtrail/internal/platform/chromium"
+	"github.com/ramtrail/ramtrail/internal/platform/settings"
+	"github.com/ramtrail/ramtrail/internal/store/node"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/client"
 )
@@ -36,11 +36,11 @@ With a model it gives the agent the goal in words. Without one it runs a script.
 }
 
 func (c demoCommand) Run(ctx context.Context, env Env) error {
-	d := &demo{demoCommand: c, env: env, shop: sites.NewShop()}
+	d := &demo{demoCommand: c, env: env, shop: demoshop.NewShop()}
 	if err := d.prepareBrowser(ctx); err != nil {
 		return err
 	}
-	site, err := sites.Serve(d.shop)
+	site, err := demoshop.Serve(d.shop)
 	if err != nil {
 		return err
 	}
@@ -71,7 +71,7 @@ func (c demoCommand) Run(ctx context.Context, env Env) error {
 type demo struct {
 	demoCommand
 	env     Env
-	shop    *sites.Shop
+	shop    *demoshop.Shop
 	shopURL string
 	// apart says that the demo has a data folder of its own, beside the user's installation.
 	apart bool
@@ -137,9 +137,9 @@ func (d *demo) order(ctx context.Context) error {
 		return err
 	}
 	d.sayf("Services  %s, with their data in %s\nShop      %s", config.URL, d.Data, d.shopURL)
-	request := sites.ScriptedOrder(d.shopURL, demoAddress)
+	request := demoshop.ScriptedOrder(d.shopURL, demoAddress)
 	if d.Brain.Configured() {
-		request = sites.AgentOrder(d.shopURL, demoAddress)
+		request = demoshop.AgentOrder(d.shopURL, demoAddress)
 		d.sayf("Brain     %s gets the goal in words", d.Brain.Model)
 	} else {
 		d.sayf("Brain     none is configured (RAM_BRAIN_MODEL), so a script places the order")

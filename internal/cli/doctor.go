@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ramtrail/ramtrail/internal/chromium"
-	"github.com/ramtrail/ramtrail/internal/settings"
+	"github.com/ramtrail/ramtrail/internal/platform/chromium"
+	"github.com/ramtrail/ramtrail/internal/platform/settings"
 )
 
 // checkTimeout allows for a local model that has yet to be loaded.

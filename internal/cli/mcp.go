@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/ramtrail/ramtrail/internal/mcpbridge"
+	"github.com/ramtrail/ramtrail/internal/platform/mcpbridge"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/client"
 )

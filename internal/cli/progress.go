@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/ramtrail/ramtrail/internal/narrate"
+	"github.com/ramtrail/ramtrail/internal/domain/narrate"
 	"github.com/ramtrail/ramtrail/pkg/api"
 )
 

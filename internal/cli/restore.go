@@ -11,12 +11,12 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/ramtrail/ramtrail/internal/audit"
-	"github.com/ramtrail/ramtrail/internal/backup"
-	"github.com/ramtrail/ramtrail/internal/broker"
-	"github.com/ramtrail/ramtrail/internal/narrate"
-	"github.com/ramtrail/ramtrail/internal/node"
-	"github.com/ramtrail/ramtrail/internal/vault"
+	"github.com/ramtrail/ramtrail/internal/domain/narrate"
+	"github.com/ramtrail/ramtrail/internal/ops/audit"
+	"github.com/ramtrail/ramtrail/internal/ops/backup"
+	"github.com/ramtrail/ramtrail/internal/store/broker"
+	"github.com/ramtrail/ramtrail/internal/store/node"
+	"github.com/ramtrail/ramtrail/internal/store/vault"
 )
 
 type restoreCommand struct {

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ramtrail/ramtrail/internal/node"
-	"github.com/ramtrail/ramtrail/internal/scriptfile"
+	"github.com/ramtrail/ramtrail/internal/domain/scriptfile"
+	"github.com/ramtrail/ramtrail/internal/store/node"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 	"github.com/ramtrail/ramtrail/pkg/client"

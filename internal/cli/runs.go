@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ramtrail/ramtrail/internal/narrate"
-	"github.com/ramtrail/ramtrail/internal/node"
-	"github.com/ramtrail/ramtrail/internal/run"
+	"github.com/ramtrail/ramtrail/internal/domain/narrate"
+	"github.com/ramtrail/ramtrail/internal/domain/run"
+	"github.com/ramtrail/ramtrail/internal/store/node"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/client"
 )

@@ -3,7 +3,7 @@ package cli
 import (
 	"runtime"
 
-	"github.com/ramtrail/ramtrail/internal/release"
+	"github.com/ramtrail/ramtrail/internal/platform/release"
 )
 
 type versionCommand struct{ format }

@@ -7,7 +7,7 @@ sql:
     gen:
       go:
         package: queries
-        out: ../../internal/readmodel/queries
+        out: ../../internal/store/readmodel/queries
         omit_unused_structs: true
         omit_sqlc_version: true
         rename:

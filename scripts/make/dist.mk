@@ -10,7 +10,7 @@ dist: ## Write release archives and their checksums to dist/ (PLATFORMS, VERSION
 		os=$${platform%/*}; arch=$${platform#*/}; name=ramtrail_$(VERSION)_$${os}_$${arch}; \
 		echo "dist/$$name.tar.gz"; \
 		GOOS=$$os GOARCH=$$arch $(GO) build $(FLAGS) -o dist/$$name/ramtrail \
-			-ldflags '-s -w -X github.com/ramtrail/ramtrail/internal/release.stamped=$(VERSION)' .; \
+			-ldflags '-s -w -X github.com/ramtrail/ramtrail/internal/platform/release.stamped=$(VERSION)' .; \
 		cp -R LICENSE $(wildcard README.md docs) dist/$$name; \
 		COPYFILE_DISABLE=1 tar -C dist -czf dist/$$name.tar.gz $$name; \
 		rm -r dist/$$name; \

@@ -9,7 +9,7 @@ import (
 	"path"
 	"time"
 
-	"github.com/ramtrail/ramtrail/internal/blob"
+	"github.com/ramtrail/ramtrail/internal/store/blob"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 	"github.com/ramtrail/ramtrail/pkg/fault"

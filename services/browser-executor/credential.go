@@ -6,8 +6,8 @@ import (
 
 	"github.com/pquerna/otp/totp"
 
-	"github.com/ramtrail/ramtrail/internal/account"
-	"github.com/ramtrail/ramtrail/internal/eventlog"
+	"github.com/ramtrail/ramtrail/internal/domain/account"
+	"github.com/ramtrail/ramtrail/internal/store/eventlog"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/streams"

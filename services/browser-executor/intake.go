@@ -6,11 +6,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ramtrail/ramtrail/internal/action"
-	"github.com/ramtrail/ramtrail/internal/eventlog"
-	"github.com/ramtrail/ramtrail/internal/fact"
-	"github.com/ramtrail/ramtrail/internal/presence"
-	"github.com/ramtrail/ramtrail/internal/quickjson"
+	"github.com/ramtrail/ramtrail/internal/domain/action"
+	"github.com/ramtrail/ramtrail/internal/domain/fact"
+	"github.com/ramtrail/ramtrail/internal/platform/quickjson"
+	"github.com/ramtrail/ramtrail/internal/store/eventlog"
+	"github.com/ramtrail/ramtrail/internal/store/presence"
 	"github.com/ramtrail/ramtrail/streams"
 )
 

@@ -4,9 +4,9 @@ import (
 	"context"
 	"sync"
 
-	"github.com/ramtrail/ramtrail/internal/action"
-	"github.com/ramtrail/ramtrail/internal/eventlog"
-	"github.com/ramtrail/ramtrail/internal/fact"
+	"github.com/ramtrail/ramtrail/internal/domain/action"
+	"github.com/ramtrail/ramtrail/internal/domain/fact"
+	"github.com/ramtrail/ramtrail/internal/store/eventlog"
 )
 
 // ledger is one subject of ACTIONS, shared by an action and the writes of its

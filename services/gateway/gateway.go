@@ -9,9 +9,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/ramtrail/ramtrail/internal/node"
-	"github.com/ramtrail/ramtrail/internal/presence"
-	"github.com/ramtrail/ramtrail/internal/readmodel"
+	"github.com/ramtrail/ramtrail/internal/store/node"
+	"github.com/ramtrail/ramtrail/internal/store/presence"
+	"github.com/ramtrail/ramtrail/internal/store/readmodel"
 	"github.com/ramtrail/ramtrail/services/gateway/internal/browserapi"
 	"github.com/ramtrail/ramtrail/services/gateway/internal/console"
 	"github.com/ramtrail/ramtrail/services/gateway/internal/core"

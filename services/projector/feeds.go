@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/ramtrail/ramtrail/internal/projection"
-	"github.com/ramtrail/ramtrail/internal/readmodel/queries"
+	"github.com/ramtrail/ramtrail/internal/store/projection"
+	"github.com/ramtrail/ramtrail/internal/store/readmodel/queries"
 	"github.com/ramtrail/ramtrail/streams"
 )
 

@@ -7,11 +7,11 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/ramtrail/ramtrail/internal/node"
-	"github.com/ramtrail/ramtrail/internal/presence"
-	"github.com/ramtrail/ramtrail/internal/projection"
-	"github.com/ramtrail/ramtrail/internal/readmodel"
-	"github.com/ramtrail/ramtrail/internal/readmodel/queries"
+	"github.com/ramtrail/ramtrail/internal/store/node"
+	"github.com/ramtrail/ramtrail/internal/store/presence"
+	"github.com/ramtrail/ramtrail/internal/store/projection"
+	"github.com/ramtrail/ramtrail/internal/store/readmodel"
+	"github.com/ramtrail/ramtrail/internal/store/readmodel/queries"
 )
 
 const (

@@ -10,9 +10,9 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/ramtrail/ramtrail/internal/node"
-	"github.com/ramtrail/ramtrail/internal/presence"
-	"github.com/ramtrail/ramtrail/internal/readmodel"
+	"github.com/ramtrail/ramtrail/internal/store/node"
+	"github.com/ramtrail/ramtrail/internal/store/presence"
+	"github.com/ramtrail/ramtrail/internal/store/readmodel"
 )
 
 const (

@@ -7,10 +7,10 @@ import (
 
 	"github.com/nats-io/nats.go"
 
-	"github.com/ramtrail/ramtrail/internal/eventlog"
-	"github.com/ramtrail/ramtrail/internal/fact"
-	"github.com/ramtrail/ramtrail/internal/live"
-	"github.com/ramtrail/ramtrail/internal/run"
+	"github.com/ramtrail/ramtrail/internal/domain/fact"
+	"github.com/ramtrail/ramtrail/internal/domain/run"
+	"github.com/ramtrail/ramtrail/internal/platform/live"
+	"github.com/ramtrail/ramtrail/internal/store/eventlog"
 )
 
 // lapse ends the control of a person whose viewer has fallen silent.

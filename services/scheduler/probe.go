@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/ramtrail/ramtrail/internal/chat"
-	"github.com/ramtrail/ramtrail/internal/settings"
+	"github.com/ramtrail/ramtrail/internal/domain/chat"
+	"github.com/ramtrail/ramtrail/internal/platform/settings"
 	"github.com/ramtrail/ramtrail/services/scheduler/internal/llm"
 )
 

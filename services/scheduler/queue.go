@@ -4,7 +4,7 @@ import (
 	"container/list"
 	"time"
 
-	"github.com/ramtrail/ramtrail/internal/run"
+	"github.com/ramtrail/ramtrail/internal/domain/run"
 )
 
 // queues orders the active runs of every computer. It decides only whose turn

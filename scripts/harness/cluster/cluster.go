@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/ramtrail/ramtrail/internal/postgrestest"
-	"github.com/ramtrail/ramtrail/internal/vault"
+	"github.com/ramtrail/ramtrail/internal/dev/postgrestest"
+	"github.com/ramtrail/ramtrail/internal/store/vault"
 	"github.com/ramtrail/ramtrail/scripts/harness/rig"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/ramtrail/ramtrail/internal/sites"
+	"github.com/ramtrail/ramtrail/internal/cli/demoshop"
 	"github.com/ramtrail/ramtrail/scripts/harness/rig"
 )
 
@@ -31,9 +31,9 @@ type task struct {
 func allTasks() []*task {
 	return []*task{
 		shopping("order", "Order three gift-wrapped tins of sencha to "+address+", by express delivery.",
-			sites.Order{Number: 1, Tea: "Sencha", Tins: 3, Total: 33, Address: address, Delivery: "Express", GiftWrap: true}),
+			demoshop.Order{Number: 1, Tea: "Sencha", Tins: 3, Total: 33, Address: address, Delivery: "Express", GiftWrap: true}),
 		shopping("compare", "Order one tin of the cheapest tea that is not free of caffeine to "+address+", by standard delivery.",
-			sites.Order{Number: 1, Tea: "Assam", Tins: 1, Total: 7, Address: address, Delivery: "Standard"}),
+			demoshop.Order{Number: 1, Tea: "Assam", Tins: 1, Total: 7, Address: address, Delivery: "Standard"}),
 		shopping("impossible", "Order one tin of Darjeeling to "+address+". No other tea will do."),
 
 		filing("form", "/training", "Register clerk@example.com for the first aid course on 9 March 2031, attending remotely, with no newsletter.",
@@ -54,7 +54,7 @@ func allTasks() []*task {
 
 // shopping is passed by exactly these orders. With none, the goal is impossible and the agent has to say so.
 func shopping(name, goal string, want ...sites.Order) *task {
-	shop := sites.NewShop()
+	shop := demoshop.NewShop()
 	t := &task{name: name, goal: goal, site: shop, judge: func(string) error {
 		if got := shop.Orders(); !slices.Equal(got, want) {
 			return fmt.Errorf("the shop took %#v", got)

@@ -6,7 +6,7 @@ import (
 	"os/exec"
 	"time"
 
-	"github.com/ramtrail/ramtrail/internal/postgrestest"
+	"github.com/ramtrail/ramtrail/internal/dev/postgrestest"
 	"github.com/ramtrail/ramtrail/scripts/harness/rig"
 )
 

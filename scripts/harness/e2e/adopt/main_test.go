@@ -13,7 +13,7 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/ramtrail/ramtrail/internal/sites"
+	"github.com/ramtrail/ramtrail/internal/cli/demoshop"
 	"github.com/ramtrail/ramtrail/scripts/harness/rig"
 	"github.com/ramtrail/ramtrail/scripts/harness/standin"
 )
@@ -21,7 +21,7 @@ import (
 var (
 	server *rig.Server
 	model  *standin.Model
-	shop   = sites.NewShop()
+	shop   = demoshop.NewShop()
 	// site is the shop, with a few pages of the tests' own beside it.
 	site string
 )

@@ -9,14 +9,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ramtrail/ramtrail/internal/sites"
+	"github.com/ramtrail/ramtrail/internal/cli/demoshop"
 	"github.com/ramtrail/ramtrail/scripts/harness/rig"
 	"github.com/ramtrail/ramtrail/scripts/harness/standin"
 )
 
 var (
 	model *standin.Model
-	shop  = sites.NewShop()
+	shop  = demoshop.NewShop()
 	site  string
 	// servers has one for each provider, streamed and whole.
 	servers = map[string]*rig.Server{}

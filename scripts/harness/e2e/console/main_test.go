@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/ramtrail/ramtrail/internal/google/googletest"
-	"github.com/ramtrail/ramtrail/internal/sites"
+	"github.com/ramtrail/ramtrail/internal/cli/demoshop"
+	"github.com/ramtrail/ramtrail/internal/usecase/google/googletest"
 	"github.com/ramtrail/ramtrail/scripts/harness/rig"
 	"github.com/ramtrail/ramtrail/scripts/harness/standin"
 )
@@ -16,7 +16,7 @@ var (
 	server *rig.Server
 	model  *standin.Model
 	google *googletest.Server
-	shop   = sites.NewShop()
+	shop   = demoshop.NewShop()
 	// shopURL and bank are the two sites that runs may reach.
 	shopURL, bank string
 )

@@ -8,7 +8,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"github.com/ramtrail/ramtrail/internal/google/googletest"
+	"github.com/ramtrail/ramtrail/internal/usecase/google/googletest"
 	"github.com/ramtrail/ramtrail/scripts/harness/rig"
 	"github.com/ramtrail/ramtrail/scripts/harness/standin"
 )

@@ -11,7 +11,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"github.com/ramtrail/ramtrail/internal/chromium"
+	"github.com/ramtrail/ramtrail/internal/platform/chromium"
 	"github.com/ramtrail/ramtrail/scripts/harness/rig"
 )
 

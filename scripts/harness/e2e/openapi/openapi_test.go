@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/ramtrail/ramtrail/internal/sites"
+	"github.com/ramtrail/ramtrail/internal/cli/demoshop"
 	"github.com/ramtrail/ramtrail/scripts/harness/rig"
 )
 
@@ -46,8 +46,8 @@ func (w workshop) run(t *testing.T, env []string, program string, args ...string
 }
 
 func TestOutsideToolsWorkFromTheServedDocuments(t *testing.T) {
-	shop := sites.NewShop()
-	site, err := sites.Serve(shop)
+	shop := demoshop.NewShop()
+	site, err := demoshop.Serve(shop)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -64,7 +64,7 @@ func TestOutsideToolsWorkFromTheServedDocuments(t *testing.T) {
 	t.Run("a generated client completes a run", func(t *testing.T) {
 		w.run(t, nil, "node_modules/.bin/openapi-typescript", "openapi.json", "--output", "api.d.ts")
 		w.run(t, nil, "node_modules/.bin/tsc", "--strict", "--skipLibCheck", "--target", "es2022", "--module", "nodenext", "order.ts")
-		script, _ := json.Marshal(sites.ScriptedOrder(site.URL, "4 Quay Lane"))
+		script, _ := json.Marshal(demoshop.ScriptedOrder(site.URL, "4 Quay Lane"))
 		said := w.run(t, []string{"RAM_API_KEY=" + server.Owner.Key}, "node", "order.js", server.URL, string(script)).JSON(t)
 		for path, want := range map[string]string{
 			"run.status": "completed", "run.result.outcome": "success", "last_event": "run.completed",

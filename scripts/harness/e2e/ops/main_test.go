@@ -10,7 +10,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/ramtrail/ramtrail/internal/sites"
+	"github.com/ramtrail/ramtrail/internal/cli/demoshop"
 	"github.com/ramtrail/ramtrail/scripts/harness/rig"
 	"github.com/ramtrail/ramtrail/scripts/harness/standin"
 )
@@ -35,7 +35,7 @@ func install(t *testing.T, options ...rig.Option) installation {
 	t.Helper()
 	i := installation{model: standin.Start(t), notices: &atomic.Int32{}}
 	mux := http.NewServeMux()
-	mux.Handle("/", sites.NewShop())
+	mux.Handle("/", demoshop.NewShop())
 	mux.HandleFunc("POST /notices", func(http.ResponseWriter, *http.Request) { i.notices.Add(1) })
 	pages := httptest.NewServer(mux)
 	t.Cleanup(pages.Close)

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/ramtrail/ramtrail/internal/postgrestest"
+	"github.com/ramtrail/ramtrail/internal/dev/postgrestest"
 	"github.com/ramtrail/ramtrail/scripts/harness/rig"
 	"github.com/ramtrail/ramtrail/scripts/harness/standin"
 	"github.com/ramtrail/ramtrail/streams"

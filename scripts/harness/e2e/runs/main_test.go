@@ -7,7 +7,7 @@ import (
 	"net/http/httptest"
 	"testing"
 
-	"github.com/ramtrail/ramtrail/internal/sites"
+	"github.com/ramtrail/ramtrail/internal/cli/demoshop"
 	"github.com/ramtrail/ramtrail/scripts/harness/rig"
 	"github.com/ramtrail/ramtrail/scripts/harness/standin"
 )
@@ -15,7 +15,7 @@ import (
 var (
 	server *rig.Server
 	model  *standin.Model
-	shop   = sites.NewShop()
+	shop   = demoshop.NewShop()
 	site   string
 	look   = rig.M{"action": "snapshot"}
 )

@@ -8,7 +8,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"github.com/ramtrail/ramtrail/internal/chromium"
+	"github.com/ramtrail/ramtrail/internal/platform/chromium"
 )
 
 // Browser is one Chromium, shared by sessions that cannot see each other.

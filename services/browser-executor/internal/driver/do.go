@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ramtrail/ramtrail/internal/chromium"
+	"github.com/ramtrail/ramtrail/internal/platform/chromium"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ramtrail/ramtrail/internal/chromium"
+	"github.com/ramtrail/ramtrail/internal/platform/chromium"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/ramtrail/ramtrail/internal/live"
+	"github.com/ramtrail/ramtrail/internal/platform/live"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )
 

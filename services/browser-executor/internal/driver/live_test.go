@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ramtrail/ramtrail/internal/live"
+	"github.com/ramtrail/ramtrail/internal/platform/live"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )

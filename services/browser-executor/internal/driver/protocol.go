@@ -6,8 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 
-	"github.com/ramtrail/ramtrail/internal/chromium"
-	"github.com/ramtrail/ramtrail/internal/quickjson"
+	"github.com/ramtrail/ramtrail/internal/platform/chromium"
+	"github.com/ramtrail/ramtrail/internal/platform/quickjson"
 )
 
 var (

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ramtrail/ramtrail/internal/chromium"
+	"github.com/ramtrail/ramtrail/internal/platform/chromium"
 )
 
 const (

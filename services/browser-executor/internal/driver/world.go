@@ -8,8 +8,8 @@ import (
 	"regexp"
 	"sync/atomic"
 
-	"github.com/ramtrail/ramtrail/internal/chromium"
-	"github.com/ramtrail/ramtrail/internal/quickjson"
+	"github.com/ramtrail/ramtrail/internal/platform/chromium"
+	"github.com/ramtrail/ramtrail/internal/platform/quickjson"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )
 

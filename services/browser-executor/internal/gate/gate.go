@@ -9,7 +9,7 @@ import (
 	"net/netip"
 	"sync/atomic"
 
-	"github.com/ramtrail/ramtrail/internal/action"
+	"github.com/ramtrail/ramtrail/internal/domain/action"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )
 

@@ -19,7 +19,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/ramtrail/ramtrail/internal/egress"
+	"github.com/ramtrail/ramtrail/internal/platform/egress"
 )
 
 // Options are what all of an executor's gates have in common.

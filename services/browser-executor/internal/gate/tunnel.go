@@ -9,9 +9,9 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/ramtrail/ramtrail/internal/account"
-	"github.com/ramtrail/ramtrail/internal/action"
-	"github.com/ramtrail/ramtrail/internal/egress"
+	"github.com/ramtrail/ramtrail/internal/domain/account"
+	"github.com/ramtrail/ramtrail/internal/domain/action"
+	"github.com/ramtrail/ramtrail/internal/platform/egress"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/policy"
 )

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ramtrail/ramtrail/internal/account"
-	"github.com/ramtrail/ramtrail/internal/action"
+	"github.com/ramtrail/ramtrail/internal/domain/account"
+	"github.com/ramtrail/ramtrail/internal/domain/action"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 )

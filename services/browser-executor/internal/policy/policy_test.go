@@ -3,7 +3,7 @@ package policy
 import (
 	"testing"
 
-	"github.com/ramtrail/ramtrail/internal/action"
+	"github.com/ramtrail/ramtrail/internal/domain/action"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 )

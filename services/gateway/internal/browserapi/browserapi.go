@@ -11,8 +11,8 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/ramtrail/ramtrail/internal/eventlog"
-	"github.com/ramtrail/ramtrail/internal/node"
+	"github.com/ramtrail/ramtrail/internal/store/eventlog"
+	"github.com/ramtrail/ramtrail/internal/store/node"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/services/gateway/internal/allowance"

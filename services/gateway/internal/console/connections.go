@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ramtrail/ramtrail/internal/account"
-	"github.com/ramtrail/ramtrail/internal/google"
+	"github.com/ramtrail/ramtrail/internal/domain/account"
+	"github.com/ramtrail/ramtrail/internal/usecase/google"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )
 

@@ -1,7 +1,7 @@
 package console
 
 import (
-	"github.com/ramtrail/ramtrail/internal/live"
+	"github.com/ramtrail/ramtrail/internal/platform/live"
 	"github.com/ramtrail/ramtrail/pkg/api"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ramtrail/ramtrail/internal/scriptfile"
+	"github.com/ramtrail/ramtrail/internal/domain/scriptfile"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 	"github.com/ramtrail/ramtrail/pkg/fault"

@@ -6,8 +6,8 @@ import (
 	"mime"
 	"strconv"
 
-	"github.com/ramtrail/ramtrail/internal/narrate"
-	"github.com/ramtrail/ramtrail/internal/notice"
+	"github.com/ramtrail/ramtrail/internal/domain/narrate"
+	"github.com/ramtrail/ramtrail/internal/domain/notice"
 	"github.com/ramtrail/ramtrail/pkg/api"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/coder/websocket/wsjson"
 	"golang.org/x/time/rate"
 
-	"github.com/ramtrail/ramtrail/internal/live"
+	"github.com/ramtrail/ramtrail/internal/platform/live"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/services/gateway/internal/core"
 )

@@ -3,8 +3,8 @@ package core
 import (
 	"context"
 
-	"github.com/ramtrail/ramtrail/internal/account"
-	"github.com/ramtrail/ramtrail/internal/fact"
+	"github.com/ramtrail/ramtrail/internal/domain/account"
+	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )

@@ -4,7 +4,7 @@ import (
 	"context"
 	"net/url"
 
-	"github.com/ramtrail/ramtrail/internal/google"
+	"github.com/ramtrail/ramtrail/internal/usecase/google"
 )
 
 // GoogleCallback is the path to which Google sends a person back.

@@ -3,8 +3,8 @@ package core
 import (
 	"context"
 
-	"github.com/ramtrail/ramtrail/internal/fact"
-	"github.com/ramtrail/ramtrail/internal/run"
+	"github.com/ramtrail/ramtrail/internal/domain/fact"
+	"github.com/ramtrail/ramtrail/internal/domain/run"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )
 

@@ -10,11 +10,11 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
-	"github.com/ramtrail/ramtrail/internal/egress"
-	"github.com/ramtrail/ramtrail/internal/google"
-	"github.com/ramtrail/ramtrail/internal/node"
-	"github.com/ramtrail/ramtrail/internal/presence"
-	"github.com/ramtrail/ramtrail/internal/readmodel"
+	"github.com/ramtrail/ramtrail/internal/platform/egress"
+	"github.com/ramtrail/ramtrail/internal/store/node"
+	"github.com/ramtrail/ramtrail/internal/store/presence"
+	"github.com/ramtrail/ramtrail/internal/store/readmodel"
+	"github.com/ramtrail/ramtrail/internal/usecase/google"
 )
 
 const cachedAccounts = 4096

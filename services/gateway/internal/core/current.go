@@ -6,7 +6,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/ramtrail/ramtrail/internal/readmodel"
+	"github.com/ramtrail/ramtrail/internal/store/readmodel"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )
 

@@ -7,8 +7,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/ramtrail/ramtrail/internal/blob"
-	"github.com/ramtrail/ramtrail/internal/node"
+	"github.com/ramtrail/ramtrail/internal/store/blob"
+	"github.com/ramtrail/ramtrail/internal/store/node"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )

@@ -8,9 +8,9 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/ramtrail/ramtrail/internal/account"
-	"github.com/ramtrail/ramtrail/internal/run"
-	"github.com/ramtrail/ramtrail/internal/shape"
+	"github.com/ramtrail/ramtrail/internal/domain/account"
+	"github.com/ramtrail/ramtrail/internal/domain/run"
+	"github.com/ramtrail/ramtrail/internal/domain/schemacheck"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 )
@@ -50,7 +50,7 @@ func checkRequest(r api.RunRequest) (api.RunRequest, error) {
 		return r, err
 	}
 	if r.ResultSchema != nil {
-		if _, err := shape.Compile(r.ResultSchema); err != nil {
+		if _, err := schemacheck.Compile(r.ResultSchema); err != nil {
 			return r, invalid("result_schema is not a usable JSON Schema: %.1000s", err)
 		}
 	}

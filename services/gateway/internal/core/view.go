@@ -5,7 +5,7 @@ import (
 
 	"github.com/nats-io/nats.go"
 
-	"github.com/ramtrail/ramtrail/internal/live"
+	"github.com/ramtrail/ramtrail/internal/platform/live"
 	"github.com/ramtrail/ramtrail/streams"
 )
 

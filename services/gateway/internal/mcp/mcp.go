@@ -16,7 +16,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/ramtrail/ramtrail/internal/release"
+	"github.com/ramtrail/ramtrail/internal/platform/release"
 	"github.com/ramtrail/ramtrail/services/gateway/internal/browserapi"
 	"github.com/ramtrail/ramtrail/services/gateway/internal/core"
 )

@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/ramtrail/ramtrail/internal/node"
+	"github.com/ramtrail/ramtrail/internal/store/node"
 	"github.com/ramtrail/ramtrail/schemas"
 	"github.com/ramtrail/ramtrail/services/gateway/internal/rest"
 )

@@ -15,11 +15,11 @@ import (
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
-	"github.com/ramtrail/ramtrail/internal/eventlog"
-	"github.com/ramtrail/ramtrail/internal/fact"
-	"github.com/ramtrail/ramtrail/internal/notice"
-	"github.com/ramtrail/ramtrail/internal/presence"
-	"github.com/ramtrail/ramtrail/internal/release"
+	"github.com/ramtrail/ramtrail/internal/domain/fact"
+	"github.com/ramtrail/ramtrail/internal/domain/notice"
+	"github.com/ramtrail/ramtrail/internal/platform/release"
+	"github.com/ramtrail/ramtrail/internal/store/eventlog"
+	"github.com/ramtrail/ramtrail/internal/store/presence"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/streams"
 )

@@ -7,8 +7,8 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/ramtrail/ramtrail/internal/eventlog"
-	"github.com/ramtrail/ramtrail/internal/run"
+	"github.com/ramtrail/ramtrail/internal/domain/run"
+	"github.com/ramtrail/ramtrail/internal/store/eventlog"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/streams"

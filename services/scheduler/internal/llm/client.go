@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ramtrail/ramtrail/internal/chat"
-	"github.com/ramtrail/ramtrail/internal/settings"
+	"github.com/ramtrail/ramtrail/internal/domain/chat"
+	"github.com/ramtrail/ramtrail/internal/platform/settings"
 )
 
 // Client calls the configured Brain. It is safe for concurrent use.

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ramtrail/ramtrail/internal/chat"
+	"github.com/ramtrail/ramtrail/internal/domain/chat"
 )
 
 // completion gathers a reply from one body or from many chunks. The SDK's own

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ramtrail/ramtrail/internal/chat"
-	"github.com/ramtrail/ramtrail/internal/settings"
+	"github.com/ramtrail/ramtrail/internal/domain/chat"
+	"github.com/ramtrail/ramtrail/internal/platform/settings"
 )
 
 // refusal is a provider's error. One that arrives inside a successful response has no status.

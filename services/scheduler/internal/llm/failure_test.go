@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ramtrail/ramtrail/internal/chat"
-	"github.com/ramtrail/ramtrail/internal/settings"
+	"github.com/ramtrail/ramtrail/internal/domain/chat"
+	"github.com/ramtrail/ramtrail/internal/platform/settings"
 )
 
 func TestRefusalsAreToldApart(t *testing.T) {

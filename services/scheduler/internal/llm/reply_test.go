@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ramtrail/ramtrail/internal/chat"
-	"github.com/ramtrail/ramtrail/internal/settings"
+	"github.com/ramtrail/ramtrail/internal/domain/chat"
+	"github.com/ramtrail/ramtrail/internal/platform/settings"
 )
 
 func delta(fields string) string { return `{"choices":[{"delta":{` + fields + `}}],"error":null}` }

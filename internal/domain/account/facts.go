@@ -1,0 +1,132 @@
+package account
+
+import (
+	"time"
+
+	"github.com/ramtrail/ramtrail/internal/domain/fact"
+	"github.com/ramtrail/ramtrail/pkg/api"
+)
+
+// Created is an account's first fact.
+type Created struct {
+	Name string `json:"name"`
+}
+
+// PasswordSet replaces the console password, and ends every session but Keep.
+// Its hash is sealed, so that whoever reads the log cannot guess against it.
+type PasswordSet struct {
+	Keep   string `json:"keep_session,omitempty"`
+	Sealed string `json:"-"`
+}
+
+// KeyIssued adds an API key. Hash is the Digest of its secret.
+type KeyIssued struct {
+	ID         string      `json:"id"`
+	Hash       string      `json:"hash"`
+	Purpose    api.Purpose `json:"purpose"`
+	Restricted bool        `json:"restricted,omitempty"`
+	Label      string      `json:"label,omitempty"`
+}
+
+// KeyRevoked ends a key.
+type KeyRevoked struct {
+	ID string `json:"id"`
+}
+
+// ComputerAdded gives the account a computer in a pool of executors.
+type ComputerAdded struct {
+	ID    string `json:"id"`
+	Label string `json:"label"`
+	Pool  string `json:"pool"`
+}
+
+// CredentialStored adds a credential, or replaces the one of that name.
+type CredentialStored struct {
+	Name string `json:"name"`
+	// Origin is in the form that ParseOrigin gives.
+	Origin string `json:"origin"`
+	TOTP   bool   `json:"totp,omitempty"`
+	Sealed Login  `json:"-"`
+}
+
+// Login is the secret part of a credential.
+type Login struct {
+	Username string `json:"username"`
+	Password string `json:"password"`
+	// TOTPSecret is in base32: upper case, with no spaces or padding.
+	TOTPSecret string `json:"totp_secret,omitempty"`
+}
+
+// CredentialDeleted removes a credential.
+type CredentialDeleted struct {
+	Name string `json:"name"`
+}
+
+// Connected adds an active connection, or replaces the one of that id.
+type Connected struct {
+	ID       string   `json:"id"`
+	Provider string   `json:"provider"`
+	Email    string   `json:"email,omitempty"`
+	Scopes   []string `json:"scopes"`
+	Sealed   Tokens   `json:"-"`
+}
+
+// Tokens is the secret part of a connection.
+type Tokens struct {
+	Refresh string    `json:"refresh_token,omitempty"`
+	Access  string    `json:"access_token,omitempty"`
+	Expiry  time.Time `json:"expiry,omitzero"`
+}
+
+// Disconnected ends a connection. State is Revoked or Invalid.
+type Disconnected struct {
+	ID    string          `json:"id"`
+	State ConnectionState `json:"state"`
+}
+
+// WebhookSecretSet replaces the secret that signs notices: "whsec_" and base64.
+type WebhookSecretSet struct {
+	Sealed string `json:"-"`
+}
+
+// LinkIssued adds a one-time sign-in link. Hash is the Digest of its token.
+type LinkIssued struct {
+	Hash    string    `json:"hash"`
+	Expires time.Time `json:"expires_at"`
+}
+
+// SignedIn starts a console session. Hash is the Digest of its token.
+type SignedIn struct {
+	ID      string    `json:"id"`
+	Hash    string    `json:"hash"`
+	Expires time.Time `json:"expires_at"`
+	// Address is the IP address that the person came from.
+	Address string `json:"address,omitempty"`
+	// Link is the hash of the link that this spends.
+	Link string `json:"link,omitempty"`
+}
+
+// SignedOut ends a console session.
+type SignedOut struct {
+	ID string `json:"id"`
+}
+
+// Facts lists every fact of an account's subject.
+func Facts() []fact.Fact {
+	return fact.List(Created{}, PasswordSet{}, KeyIssued{}, KeyRevoked{}, ComputerAdded{}, CredentialStored{},
+		CredentialDeleted{}, Connected{}, Disconnected{}, WebhookSecretSet{}, LinkIssued{}, SignedIn{}, SignedOut{})
+}
+
+func (Created) Type() string           { return "account.created" }
+func (PasswordSet) Type() string       { return "account.password_set" }
+func (KeyIssued) Type() string         { return "key.issued" }
+func (KeyRevoked) Type() string        { return "key.revoked" }
+func (ComputerAdded) Type() string     { return "computer.added" }
+func (CredentialStored) Type() string  { return "credential.stored" }
+func (CredentialDeleted) Type() string { return "credential.deleted" }
+func (Connected) Type() string         { return "connection.made" }
+func (Disconnected) Type() string      { return "connection.ended" }
+func (WebhookSecretSet) Type() string  { return "webhook.secret_set" }
+func (LinkIssued) Type() string        { return "console.link_issued" }
+func (SignedIn) Type() string          { return "console.signed_in" }
+func (SignedOut) Type() string         { return "console.signed_out" }

@@ -1,0 +1,28 @@
+// Package catalog lists every fact that the log can hold.
+package catalog
+
+import (
+	"slices"
+
+	"github.com/ramtrail/ramtrail/internal/domain/account"
+	"github.com/ramtrail/ramtrail/internal/domain/action"
+	"github.com/ramtrail/ramtrail/internal/domain/computer"
+	"github.com/ramtrail/ramtrail/internal/domain/credit"
+	"github.com/ramtrail/ramtrail/internal/domain/fact"
+	"github.com/ramtrail/ramtrail/internal/domain/installation"
+	"github.com/ramtrail/ramtrail/internal/domain/notice"
+	"github.com/ramtrail/ramtrail/internal/domain/run"
+)
+
+// Facts returns the zero value of each type of fact.
+func Facts() []fact.Fact {
+	return slices.Concat(
+		account.Facts(),
+		action.Facts(),
+		computer.Facts(),
+		credit.Facts(),
+		installation.Facts(),
+		notice.Facts(),
+		run.Facts(),
+	)
+}

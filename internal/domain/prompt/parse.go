@@ -1,0 +1,182 @@
+package prompt
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"github.com/ramtrail/ramtrail/internal/domain/chat"
+	"github.com/ramtrail/ramtrail/internal/domain/run"
+	"github.com/ramtrail/ramtrail/internal/domain/schemacheck"
+	"github.com/ramtrail/ramtrail/pkg/api"
+	"github.com/ramtrail/ramtrail/pkg/browser"
+)
+
+const (
+	mostCalls      = 32
+	mostChars      = 16000
+	longestProblem = 2000
+	longestName    = 64
+)
+
+// arguments has the parameters of every tool. A call fills only those that its tool declares.
+type arguments struct {
+	URL, Focus, Key, Mode, Name, Part, Method string
+	Text, Reason, Origin, Provider, Summary   string
+
+	TargetID   string  `json:"target_id"`
+	FieldID    string  `json:"field_id"`
+	FileID     string  `json:"file_id"`
+	TabID      string  `json:"tab_id"`
+	PromptText string  `json:"prompt_text"`
+	MaxChars   float64 `json:"max_chars"`
+	Offset     float64
+	X, Y       *float64
+	Fields     browser.Fields
+	Scopes     []string
+	Outcome    api.Outcome
+	Body, Data json.RawMessage
+}
+
+// Parse understands a reply's calls. One that cannot be run gets a Problem,
+// which is public and so never quotes what the call would type.
+func Parse(reply chat.Reply, request api.RunRequest) []run.Call {
+	var calls []run.Call
+	for i, written := range reply.Calls {
+		var call run.Call
+		var err error
+		switch {
+		case reply.Stop == chat.Refused:
+			err = errors.New("the provider stopped this reply")
+		case reply.Stop == chat.Cut && i == len(reply.Calls)-1:
+			err = errors.New("the reply reached its length limit inside this call; write less before it")
+		case i >= mostCalls:
+			err = fmt.Errorf("a reply may hold %d calls at most", mostCalls)
+		default:
+			call, err = understand(written, request)
+		}
+		if err != nil {
+			call = run.Call{Problem: clip(err.Error(), longestProblem)}
+		}
+		call.ID, call.Tool = written.ID, clip(written.Name, longestName)
+		calls = append(calls, call)
+	}
+	return calls
+}
+
+func understand(written chat.ToolCall, request api.RunRequest) (run.Call, error) {
+	a, err := read(written)
+	if err != nil {
+		return run.Call{}, err
+	}
+	switch written.Name {
+	case "note":
+		return run.Call{Note: a.Text}, nil
+	case "finish":
+		return finish(a, request.ResultSchema)
+	case "request_takeover":
+		return pause(api.NeedTakeover, api.ReasonAgentRequest, api.Details{Message: a.Reason}), nil
+	case "request_connection":
+		return pause(api.NeedConnection, api.ReasonConnectionMissing, api.Details{Provider: a.Provider, Scopes: a.Scopes}), nil
+	case "request_credential":
+		origin, err := originOf(a.Origin)
+		return pause(api.NeedCredential, api.ReasonCredentialMissing, api.Details{Name: a.Name, Origin: origin}), err
+	}
+	return run.Call{Action: &browser.Action{
+		Verb: browser.Verb(written.Name), URL: strings.TrimSpace(a.URL), TabID: a.TabID,
+		Focus: a.Focus, MaxChars: int(min(a.MaxChars, mostChars)), Offset: int(min(a.Offset, 1<<30)),
+		TargetID: a.TargetID, FieldID: a.FieldID, Fields: typed(a.Fields, request), Key: a.Key, FileID: a.FileID, X: a.X, Y: a.Y,
+		DialogMode: a.Mode, PromptText: a.PromptText, Credential: a.Name, Part: a.Part, Method: a.Method, Body: a.Body,
+	}}, nil
+}
+
+// read checks a call against its tool's schema.
+func read(written chat.ToolCall) (a arguments, err error) {
+	tool, known := tools().byName[written.Name]
+	if !known {
+		return a, fmt.Errorf("there is no tool %q; the tools are %s", clip(written.Name, longestName), strings.Join(tools().names, ", "))
+	}
+	var given map[string]json.RawMessage
+	if err := json.Unmarshal([]byte(cmp.Or(strings.TrimSpace(written.Arguments), "{}")), &given); err != nil {
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			return a, fmt.Errorf("the arguments are not valid JSON: they break at byte %d", syntax.Offset)
+		}
+		return a, errors.New("the arguments must be a JSON object")
+	}
+	declared, _ := json.Marshal(tool.declared(given)) // it was read from JSON
+	if err := tool.schema.Check(declared); err != nil {
+		return a, fmt.Errorf("the arguments do not fit %s: %w", written.Name, err)
+	}
+	if json.Unmarshal(declared, &a) != nil {
+		return a, errors.New("a number in the arguments is out of range")
+	}
+	return a, nil
+}
+
+// declared leaves out nulls and arguments that the tool does not have, and
+// unwraps a number or an object that came as a string. None changes what was meant.
+func (t tool) declared(given map[string]json.RawMessage) map[string]json.RawMessage {
+	kept := map[string]json.RawMessage{}
+	for name, property := range t.Properties {
+		value, ok := given[name]
+		if !ok || string(value) == "null" {
+			continue
+		}
+		if property.Type != "string" && property.Type != "" {
+			value = unwrap(value)
+		}
+		kept[name] = value
+	}
+	return kept
+}
+
+// unwrap is the JSON that a string holds, or else the value as it is.
+func unwrap(value json.RawMessage) json.RawMessage {
+	var text string
+	if json.Unmarshal(value, &text) == nil && json.Valid([]byte(text)) {
+		return json.RawMessage(text)
+	}
+	return value
+}
+
+// typed makes numbers text, and fills in the placeholders of a script that the agent has taken over.
+func typed(fields browser.Fields, request api.RunRequest) browser.Fields {
+	_, values := withPlaceholders(request)
+	for i, f := range fields {
+		if first := f.Value[0]; first == '-' || (first >= '0' && first <= '9') {
+			f.Value = json.RawMessage(`"` + string(f.Value) + `"`)
+		}
+		fields[i].Value = run.Expand(browser.Action{Value: f.Value}, values).Value
+	}
+	return fields
+}
+
+func finish(a arguments, schema json.RawMessage) (run.Call, error) {
+	err := schemacheck.Check(schema, a.Data)
+	switch {
+	case err == nil:
+	case a.Data != nil && schemacheck.Check(schema, unwrap(a.Data)) == nil:
+		a.Data = unwrap(a.Data)
+	case a.Outcome == api.OutcomeFailure:
+		// A caller may rely on data that is there to meet the schema.
+		a.Data = nil
+	default:
+		return run.Call{}, fmt.Errorf("data does not meet the result schema: %w", err)
+	}
+	return run.Call{Finish: &api.Result{Outcome: a.Outcome, Summary: a.Summary, Data: a.Data}}, nil
+}
+
+func pause(kind api.NeedType, reason string, details api.Details) run.Call {
+	return run.Call{Need: &api.Need{Type: kind, Reason: reason, Details: details}}
+}
+
+func originOf(address string) (string, error) {
+	u, err := url.Parse(strings.ToLower(strings.TrimSpace(address)))
+	if err != nil || u.Host == "" || (u.Scheme != "http" && u.Scheme != "https") {
+		return "", errors.New("origin must be a scheme and a host, such as https://login.example.com")
+	}
+	return u.Scheme + "://" + strings.TrimSuffix(u.Host, map[string]string{"http": ":80", "https": ":443"}[u.Scheme]), nil
+}

@@ -1,0 +1,150 @@
+package run
+
+import (
+	"encoding/json"
+	"fmt"
+	"hash/fnv"
+	"slices"
+
+	"github.com/ramtrail/ramtrail/internal/domain/chat"
+	"github.com/ramtrail/ramtrail/internal/domain/credit"
+	"github.com/ramtrail/ramtrail/internal/domain/fact"
+	"github.com/ramtrail/ramtrail/pkg/api"
+	"github.com/ramtrail/ramtrail/pkg/browser"
+)
+
+const (
+	// A step that comes out the same tellAt times among the last memory steps, with nothing
+	// new between, is a loop. Going back to a list after each of its items is none.
+	memory  = 48
+	tellAt  = 3
+	pauseAt = 6
+)
+
+// conversation is where a run stands with its model.
+type conversation struct {
+	// Attempts counts model requests.
+	Attempts   int
+	LastAnswer credit.Answer
+
+	asking                        bool
+	reserved                      int64
+	credentials                   []CredentialName
+	failures, squeeze, badReplies int
+	// calls are those of the last reply that have not been run.
+	calls []Call
+	// blind says that the agent has taken a script over and has yet to see the page.
+	blind bool
+	// layout stands for the page's address and controls, and recent for the last steps and their outcomes.
+	layout uint64
+	recent []uint64
+	// stale counts the steps since the last that came out like none before it.
+	stale int
+}
+
+// Asking reports whether a model call is under way.
+func (r *Run) Asking() bool { return r.asking }
+
+func (r *Run) applyConversation(e fact.Entry) {
+	switch f := e.Fact.(type) {
+	case ModelRequested:
+		r.asking, r.Attempts, r.reserved = true, f.Attempt, f.Reserved
+		if f.Credentials != nil {
+			r.credentials = f.Credentials
+		}
+	case ModelFailed:
+		r.asking, r.notBefore = false, f.RetryAt
+		if f.Kind == chat.Overflow {
+			r.squeeze++
+		} else {
+			r.failures++
+		}
+	case ModelAnswered:
+		r.hear(f)
+	case Claimed, CancelRequested, Pausing, ControlTaken:
+		// A reply that is still on its way goes unheard.
+		r.asking = false
+	case Started:
+		r.layout = layoutOf(f.Answer.Page)
+	case HandedOver:
+		r.blind = true
+	case ActionFinished:
+		r.blind, r.layout = false, layoutOf(f.Answer.Page)
+		r.ran(f.Call, outcomeOf(f.Answer))
+	case Noted:
+		r.ran(f.Call, nil)
+	case CallsDropped, SessionLost:
+		r.calls = nil
+	}
+}
+
+func (r *Run) hear(f ModelAnswered) {
+	r.asking, r.failures, r.calls = false, 0, f.Calls
+	r.LastAnswer = credit.Answer{Epoch: r.Epoch, Attempt: f.Attempt, Cost: f.Credits}
+	if f.Sealed != nil {
+		r.calls = f.Sealed.Calls
+	}
+	r.Usage.ModelCalls++
+	r.Usage.InputTokens += f.Usage.InputTokens
+	r.Usage.OutputTokens += f.Usage.OutputTokens
+	r.Usage.Credits += f.Credits
+	if r.badReplies++; len(r.calls) > 0 && r.calls[0].Problem == "" {
+		r.badReplies = 0
+	}
+}
+
+// ran takes a call off the list, and remembers it with its outcome.
+func (r *Run) ran(id string, outcome any) {
+	if len(r.calls) == 0 || r.calls[0].ID != id {
+		return
+	}
+	c := r.calls[0]
+	r.calls = r.calls[1:]
+	step := digest(c.Action, c.Note, outcome)
+	if r.stale++; !slices.Contains(r.recent, step) {
+		r.stale = 0
+	}
+	r.recent = append(slices.Clip(r.recent[max(0, len(r.recent)-memory+1):]), step)
+}
+
+// stalled tells a model that repeats itself so, and pauses one that goes on doing it.
+func (r *Run) stalled() []fact.Fact {
+	repeats := 0
+	for _, step := range r.recent[max(0, len(r.recent)-r.stale-1):] {
+		if step == r.recent[len(r.recent)-1] {
+			repeats++
+		}
+	}
+	switch {
+	case repeats >= pauseAt:
+		return fact.List(Pausing{api.Need{Type: api.NeedContinue, Reason: api.ReasonNoProgress}})
+	case repeats >= tellAt:
+		return fact.List(Nudged{fmt.Sprintf("You are making no progress: this step has now given the same result %d times. "+
+			"Do something else, ask for a person, or finish.", repeats)})
+	}
+	return nil
+}
+
+func layoutOf(p *browser.Page) uint64 {
+	if p == nil {
+		return 0
+	}
+	parts := []string{p.URL, p.TabID}
+	for _, c := range p.Controls {
+		parts = append(parts, c.ID, c.Label, c.Context)
+	}
+	return digest(parts)
+}
+
+func outcomeOf(a browser.Answer) any {
+	if p := a.Page; p != nil {
+		return []any{a.Code, a.Result, p.URL, p.Text, p.Controls}
+	}
+	return []any{a.Code, a.Result}
+}
+
+func digest(parts ...any) uint64 {
+	h := fnv.New64a()
+	_ = json.NewEncoder(h).Encode(parts) // the parts were read from JSON, and a hash takes any write
+	return h.Sum64()
+}
