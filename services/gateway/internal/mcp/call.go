@@ -12,7 +12,7 @@ import (
 	"github.com/ramtrail/ramtrail/services/gateway/internal/core"
 )
 
-// tool is what a tool does. What it says of itself is in tools.yaml.
+// tool is what a tool does. What it says of itself is in the folder tools.
 type tool struct {
 	needs             core.Right
 	arguments, answer reflect.Type

@@ -1,10 +1,12 @@
 package mcp
 
 import (
-	_ "embed"
+	"embed"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -17,28 +19,69 @@ import (
 var (
 	//go:embed instructions.md
 	instructions string
-	//go:embed tools.yaml
-	descriptions []byte
+	//go:embed shared.yaml
+	anchors []byte
+	//go:embed tools/*.yaml
+	descriptions embed.FS
 )
 
-// describe gives each tool its words and schemas, in the order of tools.yaml.
+// toolGroup is the tools of one resource, by name. The file tools/NAME.yaml describes them.
+type toolGroup func(*Server) map[string]tool
+
+// toolGroups is filled by register while the package initialises.
+var toolGroups = map[string]toolGroup{}
+
+// register adds the tools of a resource. Its file calls it once: var _ = register("runs", (*Server).runTools).
+func register(name string, group toolGroup) bool {
+	toolGroups[name] = group
+	return true
+}
+
+func (s *Server) allTools() map[string]tool {
+	all := map[string]tool{}
+	for _, group := range toolGroups {
+		maps.Copy(all, group(s))
+	}
+	return all
+}
+
+// description is a tool's entry in its file.
+type description struct {
+	sdk.Tool
+	Input *jsonschema.Schema `json:"inputSchema"`
+}
+
+// readDescriptions reads every group's file. The runs' tools come first, since a model starts with them.
+func readDescriptions() (all []description, err error) {
+	others := slices.DeleteFunc(slices.Sorted(maps.Keys(toolGroups)), func(name string) bool { return name == "runs" })
+	for _, name := range append([]string{"runs"}, others...) {
+		var file struct {
+			Tools []description `json:"tools"`
+		}
+		text, err := descriptions.ReadFile("tools/" + name + ".yaml")
+		if err == nil {
+			text, err = yaml.YAMLToJSONStrict(slices.Concat(anchors, text))
+		}
+		if err == nil {
+			err = json.Unmarshal(text, &file)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("read the descriptions of the MCP tools for %s: %w", name, err)
+		}
+		all = append(all, file.Tools...)
+	}
+	return all, nil
+}
+
+// describe gives each tool its words and schemas.
 // For a restricted key it leaves out the arguments that would be refused.
 func describe(tools map[string]tool, restricted bool) ([]*sdk.Tool, error) {
-	var file struct {
-		Tools []struct {
-			sdk.Tool
-			Input *jsonschema.Schema `json:"inputSchema"`
-		} `json:"tools"`
-	}
-	text, err := yaml.YAMLToJSONStrict(descriptions)
-	if err == nil {
-		err = json.Unmarshal(text, &file)
-	}
+	entries, err := readDescriptions()
 	if err != nil {
-		return nil, fmt.Errorf("read the descriptions of the MCP tools: %w", err)
+		return nil, err
 	}
 	var described []*sdk.Tool
-	for _, entry := range file.Tools {
+	for _, entry := range entries {
 		entry.Input.AdditionalProperties = &jsonschema.Schema{Not: &jsonschema.Schema{}}
 		if policy := entry.Input.Properties["policy"]; policy != nil && restricted {
 			delete(policy.Properties, "authorize")

@@ -12,16 +12,11 @@ import (
 
 	"github.com/ramtrail/ramtrail/internal/store/blob"
 	"github.com/ramtrail/ramtrail/pkg/api"
-	"github.com/ramtrail/ramtrail/pkg/browser"
 	"github.com/ramtrail/ramtrail/pkg/fault"
-	"github.com/ramtrail/ramtrail/services/gateway/internal/browserapi"
 )
 
 // maxArtifact is about what models take as one image.
 const maxArtifact = 5 << 20
-
-// maxAction is the browser API's limit on a request.
-const maxAction = 100 << 10
 
 type artifactArguments struct {
 	ArtifactID string `json:"artifact_id"`
@@ -61,24 +56,5 @@ func (s *Server) artifact(ctx context.Context, c *call, a artifactArguments) (an
 	default:
 		c.extra = append(c.extra, &sdk.EmbeddedResource{Resource: &sdk.ResourceContents{URI: url, MIMEType: answer.MediaType, Blob: data}})
 	}
-	return answer, nil
-}
-
-// browse does an action in agent mode. A screenshot comes as an image, and not as text in the answer.
-func (s *Server) browse(ctx context.Context, c *call, action browser.Action) (browser.Answer, error) {
-	if len(c.Params.Arguments) > maxAction {
-		return browser.Answer{}, fault.New(fault.TooLarge, "the arguments are larger than %d bytes", maxAction)
-	}
-	if action.Verb == browser.DialogPolicy && !action.Agent() {
-		action.DialogMode, action.Mode = action.Dialogs(), ""
-	}
-	if action.Mode = cmp.Or(action.Mode, browser.ModeAgent); !action.Agent() {
-		return browser.Answer{}, fault.New(fault.InvalidRequest, `mode must be "agent" or left out`)
-	}
-	answer, _ := s.browsers.Do(ctx, browserapi.Caller{Account: c.who.Account, Key: c.who.Key}, action)
-	if len(answer.Screenshot) > 0 {
-		c.extra = append(c.extra, &sdk.ImageContent{MIMEType: "image/png", Data: answer.Screenshot})
-	}
-	answer.Screenshot, c.failed = nil, !answer.OK || answer.Code != ""
 	return answer, nil
 }

@@ -56,7 +56,9 @@ func ofRun[Out any](method func(context.Context, core.Caller, string) (Out, erro
 	return define(core.Operate, func(ctx context.Context, c *call, a oneRun) (Out, error) { return method(ctx, c.who, a.RunID) })
 }
 
-func (s *Server) allTools() map[string]tool {
+var _ = register("runs", (*Server).runTools)
+
+func (s *Server) runTools() map[string]tool {
 	return map[string]tool{
 		"computers_list": define(core.Operate, func(ctx context.Context, c *call, _ struct{}) (api.ComputerList, error) {
 			return s.core.Computers(ctx, c.who)
@@ -81,7 +83,6 @@ func (s *Server) allTools() map[string]tool {
 		"run_recipe":       ofRun(s.core.Recipe),
 		"run_artifacts":    ofRun(s.core.Artifacts),
 		"artifact_get":     define(core.Operate, s.artifact),
-		"browser":          define(core.Browse, s.browse),
 	}
 }
 
