@@ -3,7 +3,10 @@
 // the same actions.
 package browser
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"slices"
+)
 
 // ModeAgent selects control ids and fresh observations. Without it an action
 // is low-level: it takes locators and coordinates.
@@ -45,13 +48,18 @@ const (
 	Sessions      Verb = "sessions"
 	Takeover      Verb = "takeover"
 	Close         Verb = "close"
+	Type          Verb = "type"
+	ReadFile      Verb = "read_file"
+	Extract       Verb = "extract"
+	ExtractTable  Verb = "extract_table"
 )
 
 // The verbs that only runs have.
 const (
 	FillCredential Verb = "fill_credential" //nolint:gosec // a verb, not a secret
-	Extract        Verb = "extract"
 	GoogleRequest  Verb = "google_request"
+	Expect         Verb = "expect"
+	ForEach        Verb = "for_each"
 )
 
 // Locator finds one element by one of four forms: Selector, Role with an
@@ -65,6 +73,31 @@ type Locator struct {
 	Exact    bool   `json:"exact,omitempty"`
 	// Frame is the CSS selector of the iframe to look in.
 	Frame string `json:"frame,omitempty"`
+	// Row narrows the search to the one table row whose cells are exactly these.
+	Row *Row `json:"row,omitempty"`
+}
+
+// Row names a table's row by some of its cells: the text of each, by its header or its column's number.
+type Row map[string]string
+
+// Point is a place in the viewport, in the pixels of a screenshot.
+type Point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+// Spot is one end of a drag: a control by its id or a locator, or a point.
+type Spot struct {
+	TargetID string `json:"target_id,omitempty"`
+	Locator
+	X *float64 `json:"x,omitempty"`
+	Y *float64 `json:"y,omitempty"`
+}
+
+// Write is a request that a step sends. A * in its URL stands for anything.
+type Write struct {
+	Method string `json:"method"`
+	URL    string `json:"url"`
 }
 
 // Action is one request to a browser. Each verb reads only its own fields.
@@ -99,6 +132,18 @@ type Action struct {
 	Checked *bool           `json:"checked,omitempty"`
 	Key     string          `json:"key,omitempty"`
 	FileID  string          `json:"file_id,omitempty"`
+	FileIDs []string        `json:"file_ids,omitempty"`
+
+	// Count is 2 for a double click, and 3 for a triple one.
+	Count int `json:"count,omitempty"`
+	// Button is "left", "right" or "middle".
+	Button string `json:"button,omitempty"`
+	// Modifiers are the keys that are held during a click or a drag.
+	Modifiers []string `json:"modifiers,omitempty"`
+	// Times is how often a key is pressed.
+	Times int `json:"times,omitempty"`
+	// Marks draws the control ids on a screenshot.
+	Marks bool `json:"marks,omitempty"`
 
 	X     *float64 `json:"x,omitempty"`
 	Y     *float64 `json:"y,omitempty"`
@@ -106,7 +151,15 @@ type Action struct {
 	FromY *float64 `json:"from_y,omitempty"`
 	ToX   *float64 `json:"to_x,omitempty"`
 	ToY   *float64 `json:"to_y,omitempty"`
+	From  *Spot    `json:"from,omitempty"`
+	To    *Spot    `json:"to,omitempty"`
+	// Via are the points that a drag passes on its way.
+	Via []Point `json:"via,omitempty"`
 
+	// Seconds is the longest that a wait lasts. With nothing to wait for, it lasts that long.
+	Seconds float64 `json:"seconds,omitempty"`
+	// Gone makes a wait end when its text or element has gone.
+	Gone       bool   `json:"gone,omitempty"`
 	State      string `json:"state,omitempty"`
 	TimeoutMS  *int   `json:"timeout_ms,omitempty"`
 	Expression string `json:"expression,omitempty"`
@@ -122,8 +175,20 @@ type Action struct {
 	// Part is "username", "password" or "totp".
 	Part string `json:"part,omitempty"`
 
-	// As is the key in result.data that an extract fills.
+	// As is the key in result.data that an extract or an extract_table fills, or what a for_each calls its item.
 	As string `json:"as,omitempty"`
+	// NextID and Next name the control that turns an extract_table's page, up to MaxPages.
+	NextID   string   `json:"next_id,omitempty"`
+	Next     *Locator `json:"next,omitempty"`
+	MaxPages int      `json:"max_pages,omitempty"`
+
+	// In names the list, in variables or in extracted data, for each item of which a for_each does its Steps.
+	In    string   `json:"in,omitempty"`
+	Steps []Action `json:"steps,omitempty"`
+	// Sends lists the writes that a step must send, and the only ones that it may. An empty list allows none.
+	Sends []Write `json:"sends,omitzero"`
+	// Optional says that a step's failure is reported, and does not fail the run.
+	Optional bool `json:"optional,omitempty"`
 	// IfVisible skips a script's step unless this is on the page.
 	IfVisible *Locator `json:"if_visible,omitempty"`
 
@@ -145,9 +210,33 @@ func (a Action) ControlID() string {
 	return ""
 }
 
-// Located reports whether the action aims at an element by locator.
+// Located reports whether the locator has one of its forms.
 func (l Locator) Located() bool {
 	return l.Selector != "" || l.Role != "" || l.Label != "" || l.Text != ""
+}
+
+// Aim is the locator of the element that the action aims at. It leaves out
+// the text of a type, which is typed, and a name that is a credential's.
+func (a Action) Aim() Locator {
+	l := a.Locator
+	switch {
+	case a.Verb == Type:
+		l.Text = ""
+	case a.Verb == FillCredential && l.Role == "":
+		l.Name = ""
+	}
+	return l
+}
+
+// Located reports whether the action aims at an element by locator.
+func (a Action) Located() bool { return a.Aim().Located() }
+
+// Files lists the ids of the files that the action names.
+func (a Action) Files() []string {
+	if a.FileID == "" || slices.Contains(a.FileIDs, a.FileID) {
+		return a.FileIDs
+	}
+	return append([]string{a.FileID}, a.FileIDs...)
 }
 
 // CredentialName is the credential that a fill_credential asks for.
