@@ -10,8 +10,8 @@ import (
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/internal/store/eventlog"
 	"github.com/ramtrail/ramtrail/internal/store/node"
+	"github.com/ramtrail/ramtrail/internal/usecase/admission"
 	"github.com/ramtrail/ramtrail/pkg/api"
-	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/streams"
 )
 
@@ -100,12 +100,7 @@ func (c *Core) Status(ctx context.Context, who Caller, computerID string) (api.C
 }
 
 func computerOf(a *account.Account, id string) (account.ComputerAdded, error) {
-	added, ok := a.Computer(id)
-	if !ok {
-		return added, fault.New(fault.NotFound, "computer_id %.80q is not one of this account's computers", id).
-			Advise("Use an id from GET /api/computers, not a label.")
-	}
-	return added, nil
+	return admission.Computer(a, id)
 }
 
 func (c *Core) computerView(ctx context.Context, added account.ComputerAdded) (api.Computer, error) {

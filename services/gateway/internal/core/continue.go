@@ -8,6 +8,7 @@ import (
 	"github.com/ramtrail/ramtrail/internal/domain/run"
 	"github.com/ramtrail/ramtrail/internal/store/eventlog"
 	"github.com/ramtrail/ramtrail/internal/store/projection"
+	"github.com/ramtrail/ramtrail/internal/usecase/admission"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/streams"
 )
@@ -15,7 +16,7 @@ import (
 // Continue makes the run that goes on from a paused or ended one. A run is continued once.
 func (c *Core) Continue(ctx context.Context, who Caller, id string, request api.ContinueRequest) (api.RunAnswer, error) {
 	err := first(who.May(Operate), checkKey(request.IdempotencyKey),
-		checkText("message", request.Message, maxPrompt), between("max_calls", cmp.Or(request.MaxCalls, 1), 1, maxCalls))
+		checkText("message", request.Message, admission.MaxPrompt), between("max_calls", cmp.Or(request.MaxCalls, 1), 1, admission.MaxCalls))
 	if err != nil {
 		return api.RunAnswer{}, err
 	}
@@ -48,7 +49,7 @@ func (c *Core) succeed(ctx context.Context, who Caller, parent *story, request a
 		// New instructions would inherit what another key allowed for its own.
 		err = first(err, mayRelax(who, r.Request.Policy))
 	}
-	if err := first(err, c.admit(r.Agentic())); err != nil {
+	if err := first(err, c.admission.Ready(r.Agentic())); err != nil {
 		return api.RunAnswer{}, err
 	}
 	child := eventlog.At(c.node.Log, streams.Run(who.Account, continued.By), run.New(who.Account, continued.By))

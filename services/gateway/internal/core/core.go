@@ -6,14 +6,12 @@ package core
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
-	"github.com/ramtrail/ramtrail/internal/platform/egress"
 	"github.com/ramtrail/ramtrail/internal/store/node"
-	"github.com/ramtrail/ramtrail/internal/store/presence"
 	"github.com/ramtrail/ramtrail/internal/store/readmodel"
+	"github.com/ramtrail/ramtrail/internal/usecase/admission"
 	"github.com/ramtrail/ramtrail/internal/usecase/google"
 )
 
@@ -24,12 +22,12 @@ type Core struct {
 	// PublicURL is the base of every link, with no slash at its end.
 	PublicURL string
 
-	node     *node.Node
-	db       *readmodel.DB
-	lookout  *lookout
-	accounts *lru.Cache[string, knownAccount]
-	dialer   *egress.Dialer
-	google   *google.Client
+	node      *node.Node
+	db        *readmodel.DB
+	lookout   *lookout
+	accounts  *lru.Cache[string, knownAccount]
+	admission *admission.Admission
+	google    *google.Client
 }
 
 // New makes the core. When ctx ends, every wait returns what it has, so that the server can drain.
@@ -38,7 +36,7 @@ func New(ctx context.Context, n *node.Node, db *readmodel.DB, publicURL string) 
 	if err != nil {
 		return nil, err
 	}
-	dialer, err := egress.New(n.Settings.Browser.EgressAllow, n.Ports.Has)
+	admits, err := admission.New(n)
 	if err != nil {
 		return nil, err
 	}
@@ -47,16 +45,9 @@ func New(ctx context.Context, n *node.Node, db *readmodel.DB, publicURL string) 
 		return nil, fmt.Errorf("follow the projection: %w", err)
 	}
 	return &Core{
-		PublicURL: publicURL, node: n, db: db, lookout: lookout, accounts: accounts, dialer: dialer,
+		PublicURL: publicURL, node: n, db: db, lookout: lookout, accounts: accounts, admission: admits,
 		google: google.New(n.Settings.Google, n.Log),
 	}, nil
 }
 
-// hasBrain asks the schedulers, since they call the model. While none is up, this process's settings stand in.
-func (c *Core) hasBrain() bool {
-	schedulers := c.node.Presence.Members(presence.Scheduler)
-	if len(schedulers) == 0 {
-		return c.node.Settings.Brain.Configured()
-	}
-	return slices.ContainsFunc(schedulers, func(m presence.Member) bool { return m.Ready })
-}
+func (c *Core) hasBrain() bool { return c.admission.HasBrain() }

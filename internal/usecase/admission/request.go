@@ -1,4 +1,4 @@
-package core
+package admission
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/ramtrail/ramtrail/internal/domain/account"
+	"github.com/ramtrail/ramtrail/internal/domain/check"
 	"github.com/ramtrail/ramtrail/internal/domain/run"
 	"github.com/ramtrail/ramtrail/internal/domain/schemacheck"
 	"github.com/ramtrail/ramtrail/pkg/api"
@@ -17,8 +18,8 @@ import (
 
 // The limits of a run's request.
 const (
-	maxPrompt   = 100_000
-	maxCalls    = 10_000
+	MaxPrompt   = 100_000
+	MaxCalls    = 10_000
 	maxSteps    = 5000
 	maxDocument = 64 << 10
 	maxPatterns = 200
@@ -26,8 +27,8 @@ const (
 	maxExpanded = 16 << 20
 )
 
-// checkRequest returns a valid request in the one form in which it is stored and compared.
-func checkRequest(r api.RunRequest) (api.RunRequest, error) {
+// Check returns a valid request in the one form in which it is stored and compared.
+func Check(r api.RunRequest) (api.RunRequest, error) {
 	r.StartURL, r.WebhookURL = strings.TrimSpace(r.StartURL), strings.TrimSpace(r.WebhookURL)
 	r.Metadata, r.ResultSchema = unlessNull(r.Metadata), unlessNull(r.ResultSchema)
 	if r.StartBy != nil {
@@ -35,13 +36,13 @@ func checkRequest(r api.RunRequest) (api.RunRequest, error) {
 	}
 	var badPolicy error
 	r.Policy, badPolicy = checkPolicy(r.Policy)
-	err := first(
-		oneOf("runtime", r.Runtime, api.Agent, api.Script), checkLine("computer_id", r.ComputerID, maxName), checkKey(r.IdempotencyKey),
-		checkText("prompt", r.Prompt, maxPrompt), between("max_calls", cmp.Or(r.MaxCalls, 1), 1, maxCalls),
-		atMost("metadata", len(r.Metadata), maxDocument, "bytes"), atMost("result_schema", len(r.ResultSchema), maxDocument, "bytes"),
-		atMost("steps", len(r.Steps), maxSteps, "entries"), checkAddress("webhook_url", r.WebhookURL), badPolicy)
+	err := check.First(
+		check.OneOf("runtime", r.Runtime, api.Agent, api.Script), check.Line("computer_id", r.ComputerID, check.MaxName), check.Key(r.IdempotencyKey),
+		check.Text("prompt", r.Prompt, MaxPrompt), check.Between("max_calls", cmp.Or(r.MaxCalls, 1), 1, MaxCalls),
+		check.AtMost("metadata", len(r.Metadata), maxDocument, "bytes"), check.AtMost("result_schema", len(r.ResultSchema), maxDocument, "bytes"),
+		check.AtMost("steps", len(r.Steps), maxSteps, "entries"), checkAddress("webhook_url", r.WebhookURL), badPolicy)
 	if err == nil && r.StartBy != nil {
-		err = between("the year of start_by", r.StartBy.Year(), 1970, 9999)
+		err = check.Between("the year of start_by", r.StartBy.Year(), 1970, 9999)
 	}
 	if err == nil && r.StartURL != "about:blank" {
 		err = checkAddress("start_url", r.StartURL)
@@ -51,7 +52,7 @@ func checkRequest(r api.RunRequest) (api.RunRequest, error) {
 	}
 	if r.ResultSchema != nil {
 		if _, err := schemacheck.Compile(r.ResultSchema); err != nil {
-			return r, invalid("result_schema is not a usable JSON Schema: %.1000s", err)
+			return r, check.Invalid("result_schema is not a usable JSON Schema: %.1000s", err)
 		}
 	}
 	return r, checkWork(r)
@@ -60,21 +61,21 @@ func checkRequest(r api.RunRequest) (api.RunRequest, error) {
 func checkWork(r api.RunRequest) error {
 	switch {
 	case r.Runtime == api.Agent && strings.TrimSpace(r.Prompt) == "":
-		return invalid("prompt is required for the agent runtime")
+		return check.Invalid("prompt is required for the agent runtime")
 	case r.Runtime == api.Agent && len(r.Steps)+len(r.Variables) > 0:
-		return invalid("steps and variables belong to the script runtime")
+		return check.Invalid("steps and variables belong to the script runtime")
 	case r.Runtime == api.Script && len(r.Steps) == 0:
-		return invalid("steps is required for the script runtime")
+		return check.Invalid("steps is required for the script runtime")
 	}
 	if size := expandedSize(r); size > maxExpanded {
-		return invalid("steps could grow to %d MB with these variables, and the limit is %d", size>>20, maxExpanded>>20)
+		return check.Invalid("steps could grow to %d MB with these variables, and the limit is %d", size>>20, maxExpanded>>20)
 	}
 	for i, step := range r.Steps {
 		if names := run.Undefined(step, r.Variables); len(names) > 0 {
-			return invalid("steps[%d] uses {{%.80s}}, which variables does not define", i, names[0])
+			return check.Invalid("steps[%d] uses {{%.80s}}, which variables does not define", i, names[0])
 		}
-		if err := first(step.ValidateStep(), run.Expand(step, r.Variables).ValidateStep()); err != nil {
-			return invalid("steps[%d]: %v", i, err)
+		if err := check.First(step.ValidateStep(), run.Expand(step, r.Variables).ValidateStep()); err != nil {
+			return check.Invalid("steps[%d]: %v", i, err)
 		}
 	}
 	return nil
@@ -102,21 +103,21 @@ func checkAddress(field, address string) error {
 	err := browser.Action{Verb: browser.Navigate, URL: address}.Validate()
 	if field == "webhook_url" && err == nil {
 		if u, bad := url.Parse(address); bad != nil || u.Host == "" {
-			return invalid("webhook_url is not an http or https URL")
+			return check.Invalid("webhook_url is not an http or https URL")
 		}
 	}
 	if err != nil {
-		return invalid("%s", field+strings.TrimPrefix(err.Error(), "url"))
+		return check.Invalid("%s", field+strings.TrimPrefix(err.Error(), "url"))
 	}
 	return nil
 }
 
 func checkPolicy(p api.Policy) (api.Policy, error) {
-	err := first(atMost("policy.allowed_origins", len(p.AllowedOrigins), maxPatterns, "entries"),
-		atMost("policy.read_requests", len(p.ReadRequests), maxPatterns, "entries"),
-		atMost("policy.authorize", len(p.Authorize), maxPatterns, "entries"))
+	err := check.First(check.AtMost("policy.allowed_origins", len(p.AllowedOrigins), maxPatterns, "entries"),
+		check.AtMost("policy.read_requests", len(p.ReadRequests), maxPatterns, "entries"),
+		check.AtMost("policy.authorize", len(p.Authorize), maxPatterns, "entries"))
 	if p.AllowedOrigins != nil && len(p.AllowedOrigins) == 0 {
-		err = first(err, invalid("policy.allowed_origins is empty, which could mean all or none: name an origin, or leave it out"))
+		err = check.First(err, check.Invalid("policy.allowed_origins is empty, which could mean all or none: name an origin, or leave it out"))
 	}
 	if err != nil {
 		return p, err
@@ -126,17 +127,17 @@ func checkPolicy(p api.Policy) (api.Policy, error) {
 		origin, bad := account.ParseOrigin(raw)
 		// A path would seem to narrow the rule, and does not.
 		if bad != nil || strings.Count(strings.TrimRight(strings.TrimSpace(raw), "/"), "/") > 2 {
-			err = first(err, invalid("policy.allowed_origins[%d] must be an origin such as https://example.com, with no path or wildcard", i))
+			err = check.First(err, check.Invalid("policy.allowed_origins[%d] must be an origin such as https://example.com, with no path or wildcard", i))
 		}
 		clean.AllowedOrigins = append(clean.AllowedOrigins, origin)
 	}
 	for i, pattern := range p.ReadRequests {
 		pattern = strings.TrimSpace(pattern)
-		err = first(err, checkLine(fmt.Sprintf("policy.read_requests[%d]", i), pattern, browser.MaxURL))
+		err = check.First(err, check.Line(fmt.Sprintf("policy.read_requests[%d]", i), pattern, browser.MaxURL))
 		clean.ReadRequests = append(clean.ReadRequests, pattern)
 	}
 	for i, effect := range p.Authorize {
-		err = first(err, oneOf(fmt.Sprintf("policy.authorize[%d]", i), effect, browser.Purchase, browser.Transfer, browser.Delete, browser.Send))
+		err = check.First(err, check.OneOf(fmt.Sprintf("policy.authorize[%d]", i), effect, browser.Purchase, browser.Transfer, browser.Delete, browser.Send))
 		clean.Authorize = append(clean.Authorize, effect)
 	}
 	return clean, err
