@@ -22,7 +22,7 @@ export default [
   // Tools run in Node, and tests send some of their functions into a page.
   { files: ["scripts/**"], languageOptions: { globals: { ...globals.browser, ...globals.node } } },
   {
-    files: ["services/browser-executor/internal/driver/page/*.js"],
+    files: ["services/browser-executor/internal/driver/page/**/*.js"],
     languageOptions: { globals: { channel: "readonly", ramtrailSecret: "readonly" } },
   },
 ];

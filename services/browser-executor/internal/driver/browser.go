@@ -9,12 +9,14 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"github.com/ramtrail/ramtrail/internal/platform/chromium"
+	"github.com/ramtrail/ramtrail/services/browser-executor/internal/driver/devtools"
+	"github.com/ramtrail/ramtrail/services/browser-executor/internal/driver/page"
 )
 
 // Browser is one Chromium, shared by sessions that cannot see each other.
 type Browser struct {
 	process *chromium.Process
-	scripts scripts
+	scripts page.Scripts
 	stop    sync.Once
 }
 
@@ -30,7 +32,7 @@ func Launch(ctx context.Context, o Options) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Browser{process: process, scripts: newScripts()}, nil
+	return &Browser{process: process, scripts: page.Link()}, nil
 }
 
 // Done is closed once Chromium or the driver has gone. Close must still be called.
@@ -63,7 +65,7 @@ func (b *Browser) NewSession(ctx context.Context, o SessionOptions) (*Session, e
 		}
 	}
 	s := newSession(b)
-	err := await(ctx, s.life, func() error {
+	err := devtools.Await(ctx, s.life, func() error {
 		pw, err := b.process.Browser.NewContext(options)
 		if err != nil {
 			return err

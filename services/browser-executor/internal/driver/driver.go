@@ -1,9 +1,16 @@
 // Package driver operates Chromium: it observes pages, checks targets, sends
 // trusted input and waits for what the input started. It knows nothing of the
 // log, of accounts or of policy. docs/pages.md describes how it behaves.
+//
+// A file's name begins with its job: session (a browser context), tab (the
+// events of a tab and its frames), action (what a verb does) or observe (what
+// is read afterwards). What stands alone is a package below this one.
 package driver
 
 import (
+	"errors"
+
+	"github.com/ramtrail/ramtrail/internal/platform/chromium"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 )
 
@@ -79,3 +86,20 @@ const (
 	PNG  Format = "png"
 	JPEG Format = "jpeg"
 )
+
+var (
+	errClosed    = errors.New("the session is closed")
+	errTabClosed = chromium.ErrDetached
+	errCrashed   = errors.New("the page has crashed")
+	// errLeft says that a document was replaced, or is about to be.
+	errLeft = errors.New("the page is going to another document")
+)
+
+// params are a protocol command's parameters, or a page call's.
+type params = map[string]any
+
+// point is a place in a viewport, in CSS pixels.
+type point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}

@@ -33,8 +33,8 @@ type wanted struct {
 	LowLevel bool   `json:"lowLevel,omitempty"`
 }
 
-// sight is a document as page/observe.js saw it, with nothing masked yet.
-type sight struct {
+// observation is a document as page/observe.js saw it, with nothing masked yet.
+type observation struct {
 	URL, Title string
 	HTTPStatus int
 	// Text is the beginning of a text of Length, or of more if More is set.
@@ -100,12 +100,12 @@ func (j *job) wanted() wanted {
 }
 
 // observe reads a document, and puts what its frames hold where they stand.
-func (j *job) observe(ctx context.Context, p place, want *wanted) (*sight, error) {
-	seen := &sight{}
+func (j *job) observe(ctx context.Context, p place, want *wanted) (*observation, error) {
+	seen := &observation{}
 	if err := p.world().ask(ctx, "look", j.lookParams(want), seen); err != nil {
 		return nil, err
 	}
-	inner := make([]*sight, len(seen.Items))
+	inner := make([]*observation, len(seen.Items))
 	var frames sync.WaitGroup
 	entered := 0
 	for i := range seen.Items {
@@ -122,7 +122,7 @@ func (j *job) observe(ctx context.Context, p place, want *wanted) (*sight, error
 }
 
 // observeFrame gives nil for a frame that is hung or has no document: the rest of the page still counts.
-func (j *job) observeFrame(ctx context.Context, outer place, frame *frameItem, want *wanted) *sight {
+func (j *job) observeFrame(ctx context.Context, outer place, frame *frameItem, want *wanted) *observation {
 	ctx, cancel := context.WithTimeout(ctx, scriptPatience+framePatience)
 	defer cancel()
 	w, err := j.tab.world(ctx, frame.ID)
@@ -140,7 +140,7 @@ func (j *job) observeFrame(ctx context.Context, outer place, frame *frameItem, w
 }
 
 // splice joins a document with its frames, given by the index of their items.
-func (s *sight) splice(frames []*sight) {
+func (s *observation) splice(frames []*observation) {
 	var text strings.Builder
 	var items []item
 	rest := s.Text

@@ -11,6 +11,8 @@ import (
 
 	"github.com/ramtrail/ramtrail/internal/platform/chromium"
 	"github.com/ramtrail/ramtrail/pkg/browser"
+	"github.com/ramtrail/ramtrail/services/browser-executor/internal/driver/page"
+	"github.com/ramtrail/ramtrail/services/browser-executor/internal/driver/secret"
 )
 
 const (
@@ -25,8 +27,8 @@ const (
 // runs one action at a time; every other method may be called beside it.
 type Session struct {
 	browser *chromium.Channel
-	scripts scripts
-	secrets secrets
+	scripts page.Scripts
+	secrets secret.Set
 	pw      playwright.BrowserContext
 	life    context.Context
 	end     context.CancelCauseFunc
@@ -76,7 +78,7 @@ func (s *Session) adopt(pw playwright.BrowserContext) error {
 	})
 	pw.OnPage(s.pageOpened)
 	pw.OnDialog(s.dialogOpened)
-	return pw.AddInitScript(playwright.Script{Content: &s.scripts.hooks})
+	return pw.AddInitScript(playwright.Script{Content: &s.scripts.Hooks})
 }
 
 // Assign gives a session that has done nothing yet its id, size, limits and

@@ -12,6 +12,7 @@ import (
 	"github.com/ramtrail/ramtrail/internal/platform/chromium"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 	"github.com/ramtrail/ramtrail/pkg/fault"
+	"github.com/ramtrail/ramtrail/services/browser-executor/internal/driver/devtools"
 )
 
 const (
@@ -100,7 +101,7 @@ func tabLimit(most int) *fault.Error {
 }
 
 func (t *tab) attach() error {
-	target, err := fetch(t.life, t.life, t.targetID)
+	target, err := devtools.Fetch(t.life, t.life, t.targetID)
 	if err != nil {
 		return err
 	}
@@ -134,17 +135,17 @@ func (t *tab) resize(ctx context.Context) error {
 	if o.Width == defaultWidth && o.Height == defaultHeight {
 		return nil
 	}
-	return await(ctx, t.life, func() error { return t.page.SetViewportSize(o.Width, o.Height) })
+	return devtools.Await(ctx, t.life, func() error { return t.page.SetViewportSize(o.Width, o.Height) })
 }
 
 func (t *tab) send(ctx context.Context, method string, p params, out any) error {
-	return send(ctx, t.life, t.cdp, method, p, out)
+	return devtools.Send(ctx, t.life, t.cdp, method, p, out)
 }
 
 // close unlists the tab at once, and has Chromium close it.
 func (t *tab) close() {
 	t.gone(errTabClosed)
-	_ = await(t.s.life, t.s.life, func() error { return t.page.Close() }) // A page that has gone is closed.
+	_ = devtools.Await(t.s.life, t.s.life, func() error { return t.page.Close() }) // A page that has gone is closed.
 }
 
 func (t *tab) gone(cause error) {
@@ -170,7 +171,7 @@ func (s *Session) openTab(ctx context.Context) (*tab, error) {
 	if most := read(s, func() int { return s.options.MaxTabs }); len(s.Tabs()) >= most {
 		return nil, tabLimit(most)
 	}
-	page, err := fetch(ctx, s.life, s.pw.NewPage)
+	page, err := devtools.Fetch(ctx, s.life, s.pw.NewPage)
 	if err != nil {
 		return nil, err
 	}

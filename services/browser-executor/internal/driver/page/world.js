@@ -1,23 +1,23 @@
 // The calls that the Go side makes into a frame's isolated world, where the
 // page can neither see nor replace anything. This file is joined last.
-import { adoptRoot, catchUp, learn, questions, Refusal } from "./bridge.js";
-import { isChecked, isDisabled, isOperable, kindOf, valueOf } from "./controls.js";
-import { beginFill, complaints, endFill, fieldFor, forgetFillings, insertHere, takeFocus } from "./fill.js";
-import { expectInput, pressed, standDown, standGuard } from "./guard.js";
-import { intentOf, totals } from "./intent.js";
-import { targetOf } from "./lasting.js";
-import { locate, matchesOf } from "./locate.js";
-import { observe } from "./observe.js";
-import { checkUsable, intoFrame, pointOn, pointThrough } from "./reach.js";
-import { recall, remember } from "./refs.js";
-import { wheelPoint } from "./scroll.js";
-import { holdsSecret, reportSecret, textOnScreen, vaulted, watchReveals } from "./secrets.js";
-import { arm, downloads, holdStill, isArmed, paint, settle, watchPage } from "./settle.js";
-import { elementAt, focusedElement, isShown } from "./tree.js";
+import { adoptRoot, catchUp, learn, questions, Refusal } from "./dom/bridge.js";
+import { isChecked, isDisabled, isOperable, kindOf, valueOf } from "./dom/controls.js";
+import { beginFill, complaints, endFill, fieldFor, forgetFillings, insertHere, takeFocus } from "./input/fill.js";
+import { expectInput, pressed, standDown, standGuard } from "./input/guard.js";
+import { intentOf, totals } from "./input/intent.js";
+import { targetOf } from "./locate/lasting.js";
+import { locate, matchesOf } from "./locate/locate.js";
+import { observe } from "./observe/observe.js";
+import { checkUsable, intoFrame, pointOn, pointThrough } from "./input/reach.js";
+import { recall, remember } from "./dom/refs.js";
+import { wheelPoint } from "./input/scroll.js";
+import { holdsSecret, reportSecret, textOnScreen, vaulted, watchReveals } from "./dom/secrets.js";
+import { arm, downloads, holdStill, isArmed, paint, settle, watchPage } from "./observe/settle.js";
+import { elementAt, focusedElement, isShown } from "./dom/tree.js";
 
 /**
- * @typedef {import("./tree.js").Point} Point
- * @typedef {import("./locate.js").Locator} Locator
+ * @typedef {import("./dom/tree.js").Point} Point
+ * @typedef {import("./locate/locate.js").Locator} Locator
  * @typedef {{action: number, ref: number}} Aim
  */
 
@@ -50,7 +50,7 @@ const calls = {
   textOnScreen,
   totals,
 
-  /** @param {{action: number, patience: number, frames: number, wanted?: import("./observe.js").Wanted}} arg */
+  /** @param {{action: number, patience: number, frames: number, wanted?: import("./observe/observe.js").Wanted}} arg */
   async look({ action, patience, frames, wanted }) {
     const armed = isArmed(action);
     missed = standDown() || missed;
@@ -148,7 +148,7 @@ const calls = {
     return pointOn(el);
   },
 
-  /** @param {Aim & {entry: import("./fill.js").Entry, midForm?: boolean, vault?: boolean}} arg */
+  /** @param {Aim & {entry: import("./input/fill.js").Entry, midForm?: boolean, vault?: boolean}} arg */
   beginFill({ action, ref, entry, midForm, vault }) {
     const el = fieldFor(recall(ref, midForm));
     begin(action);
