@@ -42,6 +42,7 @@ func (w *worker) reserve(ctx context.Context) (outcome, error) {
 	}
 	call := r.NextCall(w.Settings.Brain.Model, credentialNames(w.brain.account.State))
 	call.Context, call.MaxOutput, call.Vision = w.Settings.Brain.Context, w.Settings.Brain.MaxOutput, w.Settings.Brain.Vision
+	call.Wording = prompt.Version
 	w.brain.request = w.brain.conversation.Request(call)
 	call.Reserved, call.SHA256 = w.price(w.brain.request.WorstCase()), w.brain.request.Digest()
 	w.brain.settled = false

@@ -1,6 +1,6 @@
 // Package prompt turns a run's facts into what its model is sent, and the
 // model's replies into calls. It is pure, so every request follows from the log.
-// The standing instructions are system.md, and the tools are tools.json.
+// The standing instructions are system.md. See Version before you change a word.
 package prompt
 
 import (

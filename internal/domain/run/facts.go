@@ -147,6 +147,8 @@ type ModelRequested struct {
 	Context   int   `json:"context,omitempty"`
 	MaxOutput int64 `json:"max_output,omitempty"`
 	Vision    bool  `json:"vision,omitempty"`
+	// Wording is the version of the instructions, tools and notices. Absent, it is 1.
+	Wording int `json:"wording,omitempty"`
 	// SHA256 is the request's digest, by which one derived later is known to be the same.
 	SHA256 string `json:"sha256,omitempty"`
 	// Squeeze counts the overflows so far. Each makes requests shorter.

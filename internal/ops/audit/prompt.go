@@ -16,7 +16,7 @@ import (
 type Prompt struct {
 	// Event is the id of its model.requested.
 	Event int `json:"event_id"`
-	// Verified says that it has the digest which that event recorded. Another release may word a request differently.
+	// Verified says that it has the digest which that event recorded.
 	Verified bool `json:"verified"`
 	chat.Request
 }
@@ -47,15 +47,11 @@ func (a *Auditor) Prompt(ctx context.Context, id string, at int) (Prompt, error)
 		}
 		chain = append(chain, earlier)
 	}
-	conversation := prompt.New()
-	for _, entries := range slices.Backward(chain) {
-		for _, e := range entries {
-			conversation.Apply(e)
-		}
-	}
+	slices.Reverse(chain)
 	call, _ := own[last].Fact.(run.ModelRequested)
-	request := conversation.Request(call).Public()
-	return Prompt{Event: own[last].ID, Verified: request.Digest() == call.SHA256, Request: request}, nil
+	request, err := prompt.Derive(slices.Concat(chain...), call)
+	request = request.Public()
+	return Prompt{Event: own[last].ID, Verified: request.Digest() == call.SHA256, Request: request}, err
 }
 
 // unsealed is a run's checked entries with their seals open.
