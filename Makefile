@@ -27,9 +27,9 @@ test: test-unit test-e2e ## Run every test
 test-unit: setup
 	$(GO) test $(FLAGS) -p 2 ./...
 
-# A cached pass would survive a broken binary.
+# A cached pass would survive a broken binary. The real applications have a target of their own.
 test-e2e: setup
-	$(HARNESS) test $(FLAGS) -count=1 -p 2 -timeout 30m ./...
+	$(HARNESS) test $(FLAGS) -count=1 -p 2 -timeout 30m $$(go -C scripts/harness list ./... | grep -v /harness/apps)
 
 lint: lint-go lint-js ## Check all Go and JavaScript, and that generated code is current
 
