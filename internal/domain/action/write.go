@@ -1,8 +1,12 @@
 package action
 
-import "time"
+import (
+	"time"
 
-// Request is a write as it is recorded: with secrets masked, and its body only as a hash.
+	"github.com/ramtrail/ramtrail/pkg/api"
+)
+
+// Request is a write as it is recorded: with secrets masked, and its body as a hash and as fields.
 type Request struct {
 	Method     string `json:"method"`
 	URL        string `json:"url"`
@@ -10,6 +14,8 @@ type Request struct {
 	BodySHA256 string `json:"body_sha256,omitempty"`
 	// Channel is "websocket" or "tunnel" for a write that stays open, and is logged only as it opens.
 	Channel string `json:"channel,omitempty"`
+	// Content is its fields, decoded and masked.
+	Content *api.Content `json:"content,omitempty"`
 }
 
 // WriteState is what is known of a write.
@@ -41,13 +47,18 @@ type Write struct {
 	Reason string `json:"reason,omitempty"`
 	// Pending says that its answer is still awaited, or its channel still open.
 	Pending bool `json:"pending,omitempty"`
+	// Settled is a person's word on an uncertain write. Only a run's copy of the write has it.
+	Settled *api.Settlement `json:"settled,omitempty"`
 }
 
 // Left reports whether the write went out of the browser.
 func (w Write) Left() bool { return w.State == Answered || w.State == Uncertain }
 
 // Holds reports whether the write ended so that it puts a hold on its origin.
-func (w Write) Holds() bool { return w.State == Uncertain && !w.Pending }
+func (w Write) Holds() bool { return w.State == Uncertain && !w.Pending && w.Settled == nil }
+
+// MayHaveHappened reports whether the write left, and no person has said that it took no effect.
+func (w Write) MayHaveHappened() bool { return w.Left() && (w.Settled == nil || w.Settled.Happened) }
 
 func (w *Write) answer(a WriteAnswered) {
 	w.Status, w.Reason, w.State = a.Status, a.Failure, Answered
