@@ -40,6 +40,9 @@ func Credit(account string) string { return "ram.credit." + account }
 // Notice is the subject of a run's webhook attempts.
 func Notice(account, run string) string { return "ram.notice." + account + "." + run }
 
+// Recipe is the subject of a saved recipe's versions.
+func Recipe(account, recipe string) string { return "ram.recipe." + account + "." + recipe }
+
 // Computer is the subject that says who holds a computer.
 func Computer(computer string) string { return "ram.computer." + computer }
 

@@ -40,6 +40,12 @@ type RunRequest struct {
 	Policy       Policy           `json:"policy,omitzero"`
 	WebhookURL   string           `json:"webhook_url,omitempty"`
 	Metadata     json.RawMessage  `json:"metadata,omitempty"`
+	// Recipe names a saved recipe to run in place of steps, as "name" or "name@3".
+	Recipe string `json:"recipe,omitempty"`
+	// Gaps are those of a recipe whose steps were pasted. The result warns of each.
+	Gaps []Gap `json:"gaps,omitempty"`
+	// Record hands the browser to a person, and keeps what they do for the run's recipe. It takes no steps.
+	Record bool `json:"record,omitempty"`
 }
 
 // Policy is what a run's browser may do. It is enforced on the network.
@@ -65,7 +71,7 @@ type ContinueRequest struct {
 // Variables are the values of a script's {{name}} placeholders.
 type Variables map[string]string
 
-// UnmarshalJSON takes a number or a boolean as the text that it is written with.
+// UnmarshalJSON takes a number, a boolean or a list as the text that it is written with.
 func (v *Variables) UnmarshalJSON(data []byte) error {
 	var raw map[string]json.RawMessage
 	if err := json.Unmarshal(data, &raw); err != nil {
@@ -73,8 +79,8 @@ func (v *Variables) UnmarshalJSON(data []byte) error {
 	}
 	*v = make(Variables, len(raw))
 	for name, value := range raw {
-		if bytes.ContainsAny(value[:1], "{[n") {
-			return fmt.Errorf("variables.%s must be a string, a number or a boolean", name)
+		if bytes.ContainsAny(value[:1], "{n") {
+			return fmt.Errorf("variables.%s must be a string, a number, a boolean or a list", name)
 		}
 		var text string
 		if json.Unmarshal(value, &text) != nil {

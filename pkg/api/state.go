@@ -57,6 +57,8 @@ type Result struct {
 	Code    string          `json:"code,omitempty"`
 	Summary string          `json:"summary"`
 	Data    json.RawMessage `json:"data,omitempty"`
+	// Warnings tell of a script's optional steps that failed, its repairs and its gaps.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Usage is what a run has spent.
@@ -85,6 +87,7 @@ const (
 	ReasonAgentRequest      = "agent_request"
 	ReasonChallenge         = "challenge"
 	ReasonUncertainEffect   = "uncertain_effect"
+	ReasonRecording         = "recording"
 	ReasonControlTaken      = "control_taken"
 	ReasonRestored          = "restored"
 	ReasonCredentialMissing = "credential_missing" //nolint:gosec // a reason, not a secret

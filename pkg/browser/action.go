@@ -75,7 +75,16 @@ type Locator struct {
 	Frame string `json:"frame,omitempty"`
 	// Row narrows the search to the one table row whose cells are exactly these.
 	Row *Row `json:"row,omitempty"`
+	// Column narrows it further, to that row's cell under a header.
+	Column string `json:"column,omitempty"`
+	// Caption is what the element must read or be labelled, whichever way finds it.
+	Caption string `json:"caption,omitempty"`
+	// Or lists other ways to the element, each tried when those before it match nothing.
+	Or *Ways `json:"or,omitempty"`
 }
+
+// Ways are locators of one form each. They share the frame, the row and the caption of the locator that lists them.
+type Ways []Locator
 
 // Row names a table's row by some of its cells: the text of each, by its header or its column's number.
 type Row map[string]string
@@ -98,6 +107,8 @@ type Spot struct {
 type Write struct {
 	Method string `json:"method"`
 	URL    string `json:"url"`
+	// Optional marks a write that may come during any step of the script, or not at all.
+	Optional bool `json:"optional,omitempty"`
 }
 
 // Action is one request to a browser. Each verb reads only its own fields.
@@ -182,6 +193,16 @@ type Action struct {
 	Next     *Locator `json:"next,omitempty"`
 	MaxPages int      `json:"max_pages,omitempty"`
 
+	// After and Before make an extract keep only the text between these words.
+	After  string `json:"after,omitempty"`
+	Before string `json:"before,omitempty"`
+	// Each makes an extract give a list: one entry for each match of this selector inside its element.
+	Each string `json:"each,omitempty"`
+	// Columns names the fields to keep of each entry: by header for an extract_table, by selector with Each.
+	Columns map[string]string `json:"columns,omitempty"`
+
+	// SignIn says that from this step on, a page that asks for a sign-in gets the stored credential of its origin.
+	SignIn bool `json:"sign_in,omitempty"`
 	// In names the list, in variables or in extracted data, for each item of which a for_each does its Steps.
 	In    string   `json:"in,omitempty"`
 	Steps []Action `json:"steps,omitempty"`
@@ -212,7 +233,7 @@ func (a Action) ControlID() string {
 
 // Located reports whether the locator has one of its forms.
 func (l Locator) Located() bool {
-	return l.Selector != "" || l.Role != "" || l.Label != "" || l.Text != ""
+	return l.Selector != "" || l.Role != "" || l.Label != "" || l.Text != "" || l.Row != nil
 }
 
 // Aim is the locator of the element that the action aims at. It leaves out

@@ -24,6 +24,27 @@ type Target struct {
 	Option string `json:"option,omitempty"`
 	// Secret says that the control takes a password.
 	Secret bool `json:"secret,omitempty"`
+	// Dialog says that the control is in a dialog, or in a banner that lies over the page.
+	Dialog bool `json:"dialog,omitempty"`
+	// Record is the row, item or card that the control belongs to.
+	Record *Record `json:"record,omitempty"`
+}
+
+// Record is a row, an item or a card, as a locator could name it.
+type Record struct {
+	// Cells are its texts, in order.
+	Cells []Cell `json:"cells"`
+	// Locator finds the control inside it.
+	Locator Locator `json:"locator"`
+}
+
+// Cell is one text of a Record.
+type Cell struct {
+	// Column is its header, its number, or * outside a table.
+	Column string `json:"column"`
+	Text   string `json:"text"`
+	// Unique says that no other record has this text there.
+	Unique bool `json:"unique,omitempty"`
 }
 
 // Intent is what an action is about to operate, as a person would see it.

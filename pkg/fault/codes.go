@@ -32,6 +32,8 @@ const (
 	ActionTimeout       Code = "action_timeout"
 	StaleReference      Code = "stale_reference"
 	TargetNotFound      Code = "target_not_found"
+	RowNotFound         Code = "row_not_found"
+	ExpectationFailed   Code = "expectation_failed"
 	TargetAmbiguous     Code = "target_ambiguous"
 	TargetBlocked       Code = "target_blocked"
 	ValueRefused        Code = "value_refused"
@@ -92,6 +94,8 @@ var meanings = map[Code]meaning{
 	ActionTimeout:       {408, readPage},
 	StaleReference:      {400, "Use the ids of the newest page."},
 	TargetNotFound:      {408, "Take a snapshot and choose a control that is on the page."},
+	RowNotFound:         {408, "Check that the record exists, and that the page shows it."},
+	ExpectationFailed:   {400, readPage},
 	TargetAmbiguous:     {400, "Refine the locator until it matches one element."},
 	TargetBlocked:       {400, "Deal with what blocks the control, then try again."},
 	ValueRefused:        {400, "Read the field's state, then send a value that it accepts."},
