@@ -11,6 +11,9 @@ import (
 	"github.com/ramtrail/ramtrail/internal/platform/quickjson"
 	"github.com/ramtrail/ramtrail/internal/store/eventlog"
 	"github.com/ramtrail/ramtrail/internal/store/presence"
+	"github.com/ramtrail/ramtrail/services/browser-executor/internal/job"
+	"github.com/ramtrail/ramtrail/services/browser-executor/internal/ledger"
+	"github.com/ramtrail/ramtrail/services/browser-executor/internal/sleep"
 	"github.com/ramtrail/ramtrail/streams"
 )
 
@@ -26,20 +29,20 @@ const (
 
 // follow takes in what others commit to the pool's ledgers, until ctx ends.
 func (e *executor) follow(ctx context.Context) {
-	span := eventlog.Span{Stream: streams.Actions, Subject: streams.Action(e.settings.Pool, "*", "*"), Since: time.Now().Add(-lookBack)}
+	span := eventlog.Span{Stream: streams.Actions, Subject: streams.Action(e.Settings.Browser.Pool, "*", "*"), Since: time.Now().Add(-lookBack)}
 	for ctx.Err() == nil {
 		err := e.Log.Follow(ctx, span, func(records []eventlog.Record) error {
 			for _, r := range records {
 				span.After, span.Since = r.Seq, time.Time{}
 				if !byExecutor(r) {
-					l := e.useLedger(r.Subject)
+					l := e.Ledgers.Use(r.Subject)
 					e.jobs.Go(func() { e.receive(ctx, l, r) })
 				}
 			}
 			return nil
 		})
-		if pause(ctx, followAgain) {
-			e.logger.Warn("actions cannot be followed; trying again", "error", err)
+		if sleep.For(ctx, followAgain) {
+			e.Logger.Warn("actions cannot be followed; trying again", "error", err)
 		}
 	}
 }
@@ -50,31 +53,37 @@ func byExecutor(r eventlog.Record) bool {
 }
 
 // receive folds a commit into its ledger, and carries out the action that it asks of this executor.
-func (e *executor) receive(ctx context.Context, l *ledger, r eventlog.Record) {
-	defer l.release()
+func (e *executor) receive(ctx context.Context, l *ledger.Ledger, r eventlog.Record) {
+	defer l.Release()
+	defer func() {
+		// The requester gives the action up at its deadline.
+		if value := recover(); value != nil {
+			_ = e.Panicked(value, "subject", r.Subject)
+		}
+	}()
 	request, err := e.read(l, r)
 	if err != nil {
-		e.logger.Error("a ledger cannot be read, and is set aside", "subject", r.Subject, "error", err)
+		e.Logger.Error("a ledger cannot be read, and is set aside", "subject", r.Subject, "error", err)
 	}
 	if err != nil || request == nil || !e.volunteers(ctx, *request) {
 		return
 	}
 	began, claimed := time.Now(), false
-	err = l.decide(func(state *action.Ledger) []fact.Fact {
+	err = l.Decide(func(state *action.Ledger) []fact.Fact {
 		claim := state.Start(request.N, e.Boot, time.Now())
 		claimed = claim != nil
 		return claim
 	})
 	if err != nil {
-		e.logger.Error("an action could not be claimed", "subject", r.Subject, "error", err)
+		e.Logger.Error("an action could not be claimed", "subject", r.Subject, "error", err)
 	} else if claimed {
-		newJob(e, l, *request).run(began)
+		job.Run(e.Host, e.google, l, *request, began)
 	}
 }
 
 // read returns the commit's request, if this executor may claim it. It leaves others' ledgers unread.
-func (e *executor) read(l *ledger, r eventlog.Record) (request *action.Requested, err error) {
-	commit, err := e.Log.Decode(e.life, r)
+func (e *executor) read(l *ledger.Ledger, r eventlog.Record) (request *action.Requested, err error) {
+	commit, err := e.Log.Decode(e.Life, r)
 	if err != nil {
 		return nil, err
 	}
@@ -83,33 +92,19 @@ func (e *executor) read(l *ledger, r eventlog.Record) (request *action.Requested
 			request = &f
 		}
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if request == nil && l.subject.Head.Seq == 0 {
-		return nil, nil
-	}
-	return request, l.subject.Offer(e.life, r)
+	return request, l.Offer(r, request != nil)
 }
 
 // volunteers gives the rest of the pool its chance at an action that any executor may claim.
 func (e *executor) volunteers(ctx context.Context, r action.Requested) bool {
 	others := r.Executor == "" && slices.ContainsFunc(e.Presence.Members(presence.Executor), func(m presence.Member) bool {
-		return m.Pool == e.settings.Pool && m.Ready && m.Boot != e.Boot
+		return m.Pool == e.Settings.Browser.Pool && m.Ready && m.Boot != e.Boot
 	})
 	switch {
 	case !others:
 		return ctx.Err() == nil
-	case e.full():
-		return pause(ctx, 2*longestDelay)
+	case e.Full():
+		return sleep.For(ctx, 2*longestDelay)
 	}
-	return pause(ctx, min(time.Duration(len(e.sessions.all()))*stepBack, longestDelay))
-}
-
-// pause waits, and reports whether ctx lasted that long.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
-	}
-	return ctx.Err() == nil
+	return sleep.For(ctx, min(time.Duration(e.Count())*stepBack, longestDelay))
 }

@@ -82,7 +82,7 @@ func (x *exchange) received(response *http.Response) error {
 	response.Header.Del(driver.FailureHeader)
 	response.Header.Del(driver.TransientHeader)
 	if len(response.Header["Set-Cookie"]) > 0 {
-		x.keeper.CookieSet()
+		x.enforcer.CookieSet()
 	}
 	if x.answered == nil {
 		return nil

@@ -13,7 +13,7 @@ import (
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )
 
-// Request is a request as a keeper sees it. Nothing in it is masked yet.
+// Request is a request as an enforcer sees it. Nothing in it is masked yet.
 type Request struct {
 	action.Request
 	// Navigation says that its answer would replace a document; Top, a tab's own.
@@ -22,8 +22,8 @@ type Request struct {
 	Beacon bool
 }
 
-// Keeper decides for a gate, and keeps its record. An error from it refuses the request.
-type Keeper interface {
+// Enforcer decides for a gate, and keeps its record. An error from it refuses the request.
+type Enforcer interface {
 	// Screen is asked about every request, and says whether it is a write.
 	Screen(Request) (write bool, err *fault.Error)
 	// Admit returns only once the write is on record as sent.
@@ -42,7 +42,7 @@ type Receipt interface {
 	Closed()
 }
 
-// Gate is one session's way out. Until it has a keeper, nothing passes.
+// Gate is one session's way out. Until it has an enforcer, nothing passes.
 type Gate struct {
 	gates   *Gates
 	port    int
@@ -50,7 +50,7 @@ type Gate struct {
 	tunnels *tunnels
 	// pooled keeps connections, and single makes a new one for each request.
 	pooled, single *http.Transport
-	keeper         atomic.Pointer[Keeper]
+	enforcer       atomic.Pointer[Enforcer]
 	// buffered is the bytes of the bodies that are held now.
 	buffered atomic.Int64
 
@@ -93,8 +93,8 @@ func (gs *Gates) Open() (*Gate, error) {
 // URL is the proxy's address.
 func (g *Gate) URL() string { return fmt.Sprintf("http://127.0.0.1:%d", g.port) }
 
-// Keep gives the gate its keeper.
-func (g *Gate) Keep(k Keeper) { g.keeper.Store(&k) }
+// Enforce gives the gate its enforcer.
+func (g *Gate) Enforce(e Enforcer) { g.enforcer.Store(&e) }
 
 // CutChannels closes the WebSockets and tunnels that count as writes.
 func (g *Gate) CutChannels() {

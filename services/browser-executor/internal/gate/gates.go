@@ -1,5 +1,5 @@
 // Package gate is the proxy that carries all of one session's traffic. It ends
-// TLS to see each request, asks its keeper, and forwards at most once.
+// TLS to see each request, asks its enforcer, and forwards at most once.
 package gate
 
 import (

@@ -20,14 +20,14 @@ import (
 const MaxBodies = 256 << 20
 
 func (g *Gate) serve(w http.ResponseWriter, r *http.Request) {
-	keeper := g.keeper.Load()
+	enforcer := g.enforcer.Load()
 	t, inside := r.Context().Value(tunnelKey{}).(*tunnel)
 	switch {
-	case keeper == nil:
+	case enforcer == nil:
 		http.Error(w, "this gate has no session", http.StatusForbidden)
 		return
 	case r.Method == http.MethodConnect && !inside:
-		g.connect(w, r, *keeper)
+		g.connect(w, r, *enforcer)
 		return
 	case inside:
 		r.URL.Scheme, r.URL.Host = t.site.Scheme, t.site.Host
@@ -37,7 +37,7 @@ func (g *Gate) serve(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "the gate forwards only http and https requests", http.StatusBadRequest)
 		return
 	}
-	x := &exchange{gate: g, keeper: *keeper, request: request, w: w, r: r}
+	x := &exchange{gate: g, enforcer: *enforcer, request: request, w: w, r: r}
 	if inside && t.refusal != nil {
 		// The next request makes a new tunnel, which is judged anew.
 		w.Header().Set("Connection", "close")
@@ -63,19 +63,19 @@ func describe(r *http.Request) (Request, error) {
 
 // exchange is one request on its way through the gate.
 type exchange struct {
-	gate    *Gate
-	keeper  Keeper
-	request Request
-	w       http.ResponseWriter
-	r       *http.Request
-	write   bool
+	gate     *Gate
+	enforcer Enforcer
+	request  Request
+	w        http.ResponseWriter
+	r        *http.Request
+	write    bool
 	// answered is set while a write that is on record awaits its answer.
 	answered func(status int, failure string)
 }
 
 func (x *exchange) run() {
 	var refusal *fault.Error
-	if x.write, refusal = x.keeper.Screen(x.request); refusal != nil {
+	if x.write, refusal = x.enforcer.Screen(x.request); refusal != nil {
 		x.refuse(refusal)
 		return
 	}
@@ -100,7 +100,7 @@ func (x *exchange) run() {
 	}
 	x.r.Body, x.r.ContentLength, x.r.TransferEncoding = io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil
 	channels := x.gate.channels.Load()
-	receipt, refusal := x.keeper.Admit(x.request, body)
+	receipt, refusal := x.enforcer.Admit(x.request, body)
 	if refusal != nil {
 		x.refuse(refusal)
 		return
@@ -118,7 +118,7 @@ func (x *exchange) refuse(why *fault.Error) {
 }
 
 func (x *exchange) refuseItself(why *fault.Error) {
-	x.keeper.Refused(x.request, why)
+	x.enforcer.Refused(x.request, why)
 	x.refuse(why)
 }
 

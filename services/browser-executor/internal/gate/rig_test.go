@@ -23,9 +23,9 @@ type rig struct {
 	gate    *Gate
 	site    *httptest.Server
 	browser *http.Client
-	// story is what the keeper and the site heard, in order.
+	// story is what the enforcer and the site heard, in order.
 	story chan string
-	// refuse makes the keeper refuse every write.
+	// refuse makes the enforcer refuse every write.
 	refuse atomic.Bool
 }
 
@@ -64,7 +64,7 @@ func newRig(t *testing.T, start func(*httptest.Server), handle http.HandlerFunc,
 		t.Fatal(err)
 	}
 	t.Cleanup(r.gate.Close)
-	r.gate.Keep(r)
+	r.gate.Enforce(r)
 	proxy, _ := url.Parse(r.gate.URL())
 	transport := &http.Transport{
 		Proxy: http.ProxyURL(proxy), TLSClientConfig: &tls.Config{InsecureSkipVerify: true}, ForceAttemptHTTP2: true, DisableCompression: true,

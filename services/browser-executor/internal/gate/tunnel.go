@@ -64,7 +64,7 @@ func withTunnel(ctx context.Context, conn net.Conn) context.Context {
 
 // connect accepts every tunnel, and judges what comes through it: a browser
 // shows a refused CONNECT as an error page, with no reason.
-func (g *Gate) connect(w http.ResponseWriter, r *http.Request, keeper Keeper) {
+func (g *Gate) connect(w http.ResponseWriter, r *http.Request, enforcer Enforcer) {
 	conn, buffered, err := http.NewResponseController(w).Hijack()
 	if err != nil {
 		http.Error(w, "a tunnel needs HTTP/1.1", http.StatusBadRequest)
@@ -80,7 +80,7 @@ func (g *Gate) connect(w http.ResponseWriter, r *http.Request, keeper Keeper) {
 	conn = t
 	if first[0] == tlsHandshake {
 		t.site.Scheme = "https"
-		if g.gates.passesThrough(egress.Host(t.site.Hostname())) && g.passThrough(t, keeper) {
+		if g.gates.passesThrough(egress.Host(t.site.Hostname())) && g.passThrough(t, enforcer) {
 			return
 		}
 		conn = tls.Server(t, g.gates.tls)
@@ -93,13 +93,13 @@ func (g *Gate) connect(w http.ResponseWriter, r *http.Request, keeper Keeper) {
 
 // passThrough carries a tunnel unread until it closes. If it cannot, it leaves
 // the tunnel as it was, so that the requests inside can be told why.
-func (g *Gate) passThrough(t *tunnel, keeper Keeper) bool {
+func (g *Gate) passThrough(t *tunnel, enforcer Enforcer) bool {
 	origin, err := account.ParseOrigin(t.site.String())
 	if err != nil {
 		return false
 	}
 	r := Request{Request: action.Request{Method: http.MethodConnect, URL: origin, Origin: origin, Channel: policy.Tunnel}}
-	if _, refusal := keeper.Screen(r); refusal != nil {
+	if _, refusal := enforcer.Screen(r); refusal != nil {
 		return false
 	}
 	channels := g.channels.Load()
@@ -109,7 +109,7 @@ func (g *Gate) passThrough(t *tunnel, keeper Keeper) bool {
 	}
 	site = bind(channels, site)
 	defer func() { _ = site.Close() }()
-	receipt, refusal := keeper.Admit(r, nil)
+	receipt, refusal := enforcer.Admit(r, nil)
 	if refusal != nil {
 		t.refusal = refusal
 		return false

@@ -1,4 +1,4 @@
-package executor
+package session
 
 import (
 	"math"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/capacity"
+	"github.com/ramtrail/ramtrail/services/browser-executor/internal/sleep"
 )
 
 const (
@@ -59,18 +60,18 @@ func (g *gauge) promise(more capacity.Use) time.Duration {
 	return wait
 }
 
-// full reports whether a new session would be turned away.
-func (e *executor) full() bool {
-	e.gauge.mu.Lock()
-	defer e.gauge.mu.Unlock()
-	return e.gauge.wait(capacity.Session) > 0 || e.browsers.health() != nil
+// Full reports whether a new session would be turned away.
+func (h *Host) Full() bool {
+	h.gauge.mu.Lock()
+	defer h.gauge.mu.Unlock()
+	return h.gauge.wait(capacity.Session) > 0 || h.Windows.Health() != nil
 }
 
-// admit sets room aside for a new session or tab, closing idle sessions if it must.
-func (e *executor) admit(more capacity.Use) error {
-	wait := e.gauge.promise(more)
-	for wait > 0 && e.reclaim() {
-		wait = e.gauge.promise(more)
+// MakeRoom sets room aside for a new session or tab, closing idle sessions if it must.
+func (h *Host) MakeRoom(more capacity.Use) error {
+	wait := h.gauge.promise(more)
+	for wait > 0 && h.reclaim() {
+		wait = h.gauge.promise(more)
 	}
 	if wait == 0 {
 		return nil
@@ -81,55 +82,55 @@ func (e *executor) admit(more capacity.Use) error {
 }
 
 // reclaim closes the browser API session that has been idle longest, if it has been for long enough.
-func (e *executor) reclaim() bool {
-	for _, s := range slices.Backward(e.sessions.byUse()) {
-		now := s.look()
-		if now.idle() > e.settings.ReclaimAfter && time.Now().After(now.kept) &&
+func (h *Host) reclaim() bool {
+	for _, s := range slices.Backward(h.sessions.byUse()) {
+		now := s.now()
+		if now.idle() > h.limits.ReclaimAfter && time.Now().After(now.kept) &&
 			s.retire(fault.New(fault.CapacityReclaimed, "it was idle, and its room was needed")) {
-			s.page.Close()
-			pause(e.life, reclaimWait)
-			e.measure()
+			s.Page.Close()
+			sleep.For(h.Life, reclaimWait)
+			h.measure()
 			return true
 		}
 	}
 	return false
 }
 
-func (e *executor) measure() capacity.Use {
+func (h *Host) measure() capacity.Use {
 	var use capacity.Use
-	if browser, err := e.browsers.now(); err == nil {
+	if browser, err := h.Windows.Browser(); err == nil {
 		use = capacity.Measure(browser.PID())
 	}
-	e.gauge.mu.Lock()
-	defer e.gauge.mu.Unlock()
-	e.gauge.measured, e.gauge.promised, e.gauge.at = use, capacity.Use{}, time.Now()
+	h.gauge.mu.Lock()
+	defer h.gauge.mu.Unlock()
+	h.gauge.measured, h.gauge.promised, h.gauge.at = use, capacity.Use{}, time.Now()
 	return use
 }
 
-// mindCeiling measures when it is time to. Past the ceiling, it closes every session and starts Chromium anew.
-func (e *executor) mindCeiling() {
-	g := &e.gauge
+// enforceCeiling measures when it is time to. Past the ceiling, it closes every session and starts Chromium anew.
+func (h *Host) enforceCeiling() {
+	g := &h.gauge
 	g.mu.Lock()
 	due := time.Since(g.at) >= measureInterval
 	g.mu.Unlock()
 	if !due {
 		return
 	}
-	e.measure()
-	for !g.last().Fits(g.ceiling) && e.reclaim() { //nolint:revive // Each turn closes a session.
+	h.measure()
+	for !g.last().Fits(g.ceiling) && h.reclaim() { //nolint:revive // Each turn closes a session.
 	}
-	sessions, use := e.sessions.all(), g.last()
+	sessions, use := h.sessions.all(), g.last()
 	if len(sessions) == 0 || !use.Exceeds(g.ceiling) {
 		return
 	}
-	e.logger.Error("Chromium passed its ceiling; closing every session", "use", use, "ceiling", g.ceiling)
+	h.Logger.Error("Chromium passed its ceiling; closing every session", "use", use, "ceiling", g.ceiling)
 	g.mu.Lock()
-	g.cooled = time.Now().Add(e.settings.BrowserCooldown)
+	g.cooled = time.Now().Add(h.limits.BrowserCooldown)
 	g.mu.Unlock()
 	for _, s := range sessions {
-		s.end(fault.New(fault.ResourceLimit, "the browser passed its resource ceiling, and all of its sessions were closed"))
+		s.End(fault.New(fault.ResourceLimit, "the browser passed its resource ceiling, and all of its sessions were closed"))
 	}
-	if browser, err := e.browsers.now(); err == nil {
+	if browser, err := h.Windows.Browser(); err == nil {
 		browser.Close()
 	}
 }

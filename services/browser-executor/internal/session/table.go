@@ -1,4 +1,4 @@
-package executor
+package session
 
 import (
 	"encoding/json"
@@ -19,51 +19,52 @@ import (
 // rememberedClosures is how many closed sessions can still say why they closed.
 const rememberedClosures = 4096
 
-// owner is whose a session is. A run's has no key.
-type owner struct {
-	account, key string
-	direct       bool
+// Owner is whose a session is. A run's has no key.
+type Owner struct {
+	Account, Key string
+	// Direct marks the browser API.
+	Direct bool
 }
 
 // may reports whether a request of this owner may use a session of that one.
 // The console, which has no key, acts for the whole account.
-func (o owner) may(session owner) bool {
-	return o.account == session.account && o.direct == session.direct && (o.key == "" || o.key == session.key)
+func (o Owner) may(session Owner) bool {
+	return o.Account == session.Account && o.Direct == session.Direct && (o.Key == "" || o.Key == session.Key)
 }
 
 type closure struct {
-	owner owner
+	owner Owner
 	cause *fault.Error
 }
 
-// sessions are those that this executor holds. They end with the process.
-type sessions struct {
+// table has the sessions that this executor holds. They end with the process.
+type table struct {
 	mu   sync.Mutex
-	open map[string]*session
+	open map[string]*Session
 	// places counts each key's sessions, those that are still opening too.
-	places map[owner]int
+	places map[Owner]int
 	closed *lru.Cache[string, closure]
 	// ending counts the sessions that have left the table and are not yet gone.
 	ending sync.WaitGroup
 }
 
-func newSessions() *sessions {
+func newTable() *table {
 	closed, _ := lru.New[string, closure](rememberedClosures) // It fails only for a size below 1.
-	return &sessions{open: map[string]*session{}, places: map[owner]int{}, closed: closed}
+	return &table{open: map[string]*Session{}, places: map[Owner]int{}, closed: closed}
 }
 
 // reserve takes one of a key's places. Runs have no limit but capacity.
-func (t *sessions) reserve(o owner, limit int) error {
+func (t *table) reserve(o Owner, limit int) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if o.direct && t.places[o] >= limit {
+	if o.Direct && t.places[o] >= limit {
 		return fault.New(fault.SessionLimit, "this key has %d sessions open, which is the limit", limit)
 	}
 	t.places[o]++
 	return nil
 }
 
-func (t *sessions) vacate(o owner) {
+func (t *table) vacate(o Owner) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.places[o]--; t.places[o] == 0 {
@@ -71,28 +72,28 @@ func (t *sessions) vacate(o owner) {
 	}
 }
 
-func (t *sessions) add(s *session) {
+func (t *table) add(s *Session) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.open[s.id] = s
+	t.open[s.ID] = s
 }
 
-func (t *sessions) remove(s *session, cause *fault.Error) {
-	t.vacate(s.owner)
+func (t *table) remove(s *Session, cause *fault.Error) {
+	t.vacate(s.Owner)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.ending.Add(1)
-	delete(t.open, s.id)
+	delete(t.open, s.ID)
 	if cause != nil {
-		t.closed.Add(s.id, closure{s.owner, cause})
+		t.closed.Add(s.ID, closure{s.Owner, cause})
 	}
 }
 
 // find returns a session, or why it is not there. Another's session is as good as unknown.
-func (t *sessions) find(o owner, id string) (*session, *fault.Error) {
+func (t *table) find(o Owner, id string) (*Session, *fault.Error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if s := t.open[id]; s != nil && o.may(s.owner) {
+	if s := t.open[id]; s != nil && o.may(s.Owner) {
 		return s, nil
 	}
 	if c, ok := t.closed.Peek(id); ok && o.may(c.owner) {
@@ -101,32 +102,32 @@ func (t *sessions) find(o owner, id string) (*session, *fault.Error) {
 	return nil, fault.New(fault.SessionUnavailable, "there is no such session")
 }
 
-func (t *sessions) all() []*session {
+func (t *table) all() []*Session {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return slices.Collect(maps.Values(t.open))
 }
 
 // byUse returns the sessions of the browser API, most recently used first.
-func (t *sessions) byUse() []*session {
-	direct := slices.DeleteFunc(t.all(), func(s *session) bool { return !s.owner.direct })
-	used := map[*session]time.Time{}
+func (t *table) byUse() []*Session {
+	direct := slices.DeleteFunc(t.all(), func(s *Session) bool { return !s.Owner.Direct })
+	used := map[*Session]time.Time{}
 	for _, s := range direct {
-		used[s] = s.look().used
+		used[s] = s.now().used
 	}
-	slices.SortFunc(direct, func(a, b *session) int { return used[b].Compare(used[a]) })
+	slices.SortFunc(direct, func(a, b *Session) int { return used[b].Compare(used[a]) })
 	return direct
 }
 
-// list answers a gateway that asks for an account's sessions.
-func (e *executor) list(msg *nats.Msg) {
+// List answers a gateway that asks for an account's sessions.
+func (h *Host) List(msg *nats.Msg) {
 	account := msg.Subject[strings.LastIndexByte(msg.Subject, '.')+1:]
-	list := live.SessionList{Sessions: []live.Session{}, Full: e.full()}
-	for _, s := range e.sessions.byUse() {
-		if s.owner.account == account {
-			now := s.look()
-			list.Sessions = append(list.Sessions, live.Session{Key: s.owner.key, Person: now.standing.Person, Session: browser.Session{
-				ID: s.id, Tabs: len(s.page.Tabs()), Busy: now.job != nil, IdleSeconds: int(now.idle().Seconds()),
+	list := live.SessionList{Sessions: []live.Session{}, Full: h.Full()}
+	for _, s := range h.sessions.byUse() {
+		if s.Owner.Account == account {
+			now := s.now()
+			list.Sessions = append(list.Sessions, live.Session{Key: s.Owner.Key, Person: now.person, Session: browser.Session{
+				ID: s.ID, Tabs: len(s.Page.Tabs()), Busy: now.stop != nil, IdleSeconds: int(now.idle().Seconds()),
 			}})
 		}
 	}

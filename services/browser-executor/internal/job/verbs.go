@@ -1,8 +1,7 @@
-package executor
+package job
 
 import (
 	"context"
-	"time"
 
 	"github.com/ramtrail/ramtrail/pkg/browser"
 	"github.com/ramtrail/ramtrail/pkg/fault"
@@ -26,7 +25,7 @@ func (j *job) perform(ctx context.Context) {
 	case browser.GoogleRequest:
 		j.googleRequest(ctx)
 	case browser.NewTab:
-		if err := j.e.admit(capacity.Tab); err != nil {
+		if err := j.host.MakeRoom(capacity.Tab); err != nil {
 			j.reject(err)
 			return
 		}
@@ -38,66 +37,64 @@ func (j *job) perform(ctx context.Context) {
 
 // operate has the driver act on the page.
 func (j *job) operate(ctx context.Context, a browser.Action) {
-	page := j.session.page
+	page := j.session.Page
 	hooks := driver.Hooks{
 		Before: j.permit,
 		File: func(id string) (driver.File, error) {
-			file, data, err := j.e.Blobs.Get(ctx, j.owner.account, id)
+			file, data, err := j.host.Blobs.Get(ctx, j.owner.Account, id)
 			if fault.Is(err, fault.NotFound) {
 				err = fault.New(fault.NotFound, "file_id names no file of this account").Advise("Upload it with POST /api/files first.")
 			}
 			return driver.File{Name: file.Name, Data: data}, err
 		},
 	}
-	if !j.owner.direct {
+	if !j.owner.Direct {
 		hooks.Secret = func(origin string) (string, error) { return j.secret(ctx, origin) }
 	}
-	before := j.session.location()
+	before := j.session.Location()
 	result := page.Do(ctx, a, hooks)
 	j.finished.Answer, j.finished.Targets = result.Answer, result.Targets
-	j.finished.GrantUsed = result.Dispatched && j.session.look().standing.Approver != ""
+	j.finished.GrantUsed = result.Dispatched && j.session.Enforcer.Approved()
 	if !result.Answer.Uncertain {
-		after := j.session.location()
+		after := j.session.Location()
 		j.explain(result.Dispatched, after == before || after == "about:blank")
 	}
 	j.keepFiles(ctx, result.Downloads)
-}
-
-// location is the URL of the active tab.
-func (s *session) location() string {
-	for _, tab := range s.page.Tabs() {
-		if tab.Active {
-			return tab.URL
-		}
-	}
-	return ""
 }
 
 func (j *job) close(ctx context.Context) {
 	if j.request.Picture {
 		j.picture(ctx)
 	}
-	j.session.saveLogins()
-	j.session.end(nil)
+	j.session.SaveLogins()
+	j.session.End(nil)
 	j.succeed()
 }
 
 // takeOver hands the browser to a person. With no person yet, it only keeps the session for one.
 func (j *job) takeOver(ctx context.Context) {
-	s := j.session
 	if j.action.URL != "" {
 		// The person can go elsewhere if the page does not open.
 		j.operate(ctx, browser.Action{Verb: browser.Create, URL: j.action.URL})
 	}
-	s.change(func() {
-		// A fence stops the action before it dismisses the person, so this cannot undo one.
-		if ctx.Err() == nil {
-			s.standing.Person, s.signIn, s.kept = j.request.Person, "", time.Now().Add(j.e.Settings.Runs.PauseHold)
-			j.finished.Answer = browser.Answer{OK: true, ActionOK: true}
-		}
-	})
-	if !j.finished.Answer.OK {
+	if j.session.HandOver(ctx, j.request.Person) {
+		j.finished.Answer = browser.Answer{OK: true, ActionOK: true}
+	} else {
 		j.fail(fault.New(fault.OperationTimeout, "the browser could not be handed over in time"))
 	}
-	s.viewer.personChanged()
+}
+
+func (j *job) saveProfile(ctx context.Context) {
+	state, err := j.session.Page.State(ctx)
+	if err == nil {
+		err = j.session.SaveProfile(ctx, j.action.Profile, state)
+	}
+	switch {
+	case err == nil:
+		j.succeed()
+	case ctx.Err() != nil:
+		j.fail(fault.New(fault.OperationTimeout, "the page did not give its storage before the deadline"))
+	default:
+		j.fail(err)
+	}
 }

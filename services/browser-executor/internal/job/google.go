@@ -1,4 +1,4 @@
-package executor
+package job
 
 import (
 	"bytes"
@@ -34,20 +34,19 @@ func (j *job) googleRequest(ctx context.Context) {
 	}
 	method := cmp.Or(strings.ToUpper(j.action.Method), http.MethodGet)
 	u, err := url.Parse(strings.TrimSpace(j.action.URL))
-	if err != nil || !j.e.google.Allows(u) {
+	if err != nil || !j.google.Allows(u) {
 		j.reject(fault.New(fault.DestinationBlocked, "google_request reaches Google's API hosts alone").Advise("Use navigate for other sites."))
 		return
 	}
 	origin, _ := account.ParseOrigin(u.String())
 	request := gate.Request{Request: action.Request{Method: method, URL: origin + u.RequestURI(), Origin: origin}, Top: true}
-	k := keeper{j.session}
-	write, refused := k.Screen(request)
+	write, refused := j.session.Enforcer.Screen(request)
 	if refused != nil {
 		j.reject(refused)
 		return
 	}
 	scopes := google.ScopesFor(method, u)
-	token, err := j.e.google.Token(ctx, j.e.actor, j.owner.account, scopes)
+	token, err := j.google.Token(ctx, j.host.Actor, j.owner.Account, scopes)
 	if err != nil {
 		j.reject(err)
 		j.needConnection(err, scopes)
@@ -63,8 +62,8 @@ func (j *job) googleRequest(ctx context.Context) {
 	}
 	status, answer, err := callGoogle(ctx, request.Request, token, body, answered)
 	if status == http.StatusUnauthorized {
-		j.e.google.Forget(token)
-		_, err = j.e.google.Token(ctx, j.e.actor, j.owner.account, scopes)
+		j.google.Forget(token)
+		_, err = j.google.Token(ctx, j.host.Actor, j.owner.Account, scopes)
 		j.needConnection(err, scopes)
 	}
 	j.answerGoogle(status, bytes.ReplaceAll(answer, []byte(token), []byte(browser.Mask)), err)
@@ -81,14 +80,8 @@ func (j *job) needConnection(err error, scopes []string) {
 
 func (j *job) admitGoogle(r gate.Request, body []byte) (gate.Receipt, bool) {
 	s, effect := j.session, googleEffect(r.Request)
-	scripted := s.look().standing.Scripted
-	s.change(func() { s.standing.Scripted, s.standing.Effect = true, effect })
-	receipt, refused := keeper{s}.Admit(r, body)
-	// The yes was for this request, not for what the page sends meanwhile.
-	s.change(func() {
-		j.finished.GrantUsed = s.standing.Approver != ""
-		s.standing.Scripted, s.standing.Effect, s.standing.Approver = scripted, "", ""
-	})
+	receipt, approved, refused := s.Enforcer.AdmitScripted(r, body, effect)
+	j.finished.GrantUsed = approved
 	if refused == nil {
 		return receipt, true
 	}
@@ -96,7 +89,7 @@ func (j *job) admitGoogle(r gate.Request, body []byte) (gate.Receipt, bool) {
 	j.explain(true, true)
 	if need := j.finished.Need; need != nil {
 		need.Details.Effect = effect
-		need.Details.Form = []browser.FormValue{{Label: "Body", Value: shorten(s.page.Mask(string(body)), longestShownBody)}}
+		need.Details.Form = []browser.FormValue{{Label: "Body", Value: shorten(s.Page.Mask(string(body)), longestShownBody)}}
 	}
 	return nil, false
 }
@@ -152,8 +145,8 @@ func (j *job) answerGoogle(status int, body []byte, err error) {
 		result := struct {
 			Status int `json:"status"`
 			Body   any `json:"body"`
-		}{status, j.session.page.Mask(string(body))}
-		if masked := j.session.page.MaskBytes(body); json.Valid(masked) {
+		}{status, j.session.Page.Mask(string(body))}
+		if masked := j.session.Page.MaskBytes(body); json.Valid(masked) {
 			result.Body = json.RawMessage(masked)
 		}
 		j.finished.Answer.Result, err = json.Marshal(result)
@@ -162,7 +155,7 @@ func (j *job) answerGoogle(status int, body []byte, err error) {
 	case err != nil:
 		j.fail(err)
 	case status >= http.StatusMultipleChoices:
-		j.fail(fault.New(fault.ActionFailed, "Google answered %d: %s", status, shorten(j.session.page.Mask(string(body)), 500)).
+		j.fail(fault.New(fault.ActionFailed, "Google answered %d: %s", status, shorten(j.session.Page.Mask(string(body)), 500)).
 			Advise("Read Google's answer before you send another request."))
 	default:
 		j.succeed()

@@ -1,4 +1,4 @@
-package executor
+package job
 
 import (
 	"context"
@@ -19,7 +19,7 @@ func (j *job) secret(ctx context.Context, frame string) (string, error) {
 	if err != nil {
 		return "", fault.New(fault.CredentialOrigin, "the field is in a frame that belongs to no site")
 	}
-	stored, err := eventlog.Load(ctx, j.e.Log, streams.Account(j.owner.account), &account.Account{})
+	stored, err := eventlog.Load(ctx, j.host.Log, streams.Account(j.owner.Account), &account.Account{})
 	if err != nil {
 		return "", err
 	}
@@ -39,7 +39,7 @@ func (j *job) secret(ctx context.Context, frame string) (string, error) {
 		return "", fault.New(fault.ActionFailed, "the credential %q has no %s", name, j.action.Part).
 			Advise("Ask a person to take over, or to store the credential with that part.")
 	}
-	j.session.change(func() { j.session.signIn = origin })
+	j.session.Enforcer.Filled(origin)
 	return value, nil
 }
 

@@ -1,4 +1,4 @@
-package executor
+package job
 
 import (
 	"cmp"
@@ -32,7 +32,7 @@ func (j *job) keepFiles(ctx context.Context, downloads []driver.File) {
 		a.Downloads = append(a.Downloads, browser.Download{ID: artifact.ID, Name: artifact.Name, Size: artifact.Size, SHA256: artifact.SHA256})
 	}
 	switch need := j.finished.Need; {
-	case j.owner.direct:
+	case j.owner.Direct:
 	case a.Screenshot != nil:
 		if _, err := j.keep("screenshot", j.pictureName("png"), "image/png", a.Screenshot); err != nil {
 			j.fail(err)
@@ -49,7 +49,7 @@ func (j *job) keepFiles(ctx context.Context, downloads []driver.File) {
 func (j *job) picture(ctx context.Context) string {
 	ctx, cancel := context.WithTimeout(ctx, pictureTimeout)
 	defer cancel()
-	image, err := j.session.page.Screenshot(ctx, driver.JPEG)
+	image, err := j.session.Page.Screenshot(ctx, driver.JPEG)
 	if err != nil {
 		return ""
 	}
@@ -62,12 +62,12 @@ func (j *job) pictureName(extension string) string {
 }
 
 func (j *job) keep(kind, name, mediaType string, data []byte) (api.Artifact, error) {
-	if err := j.e.Room(); err != nil {
+	if err := j.host.Room(); err != nil {
 		return api.Artifact{}, err
 	}
-	b, err := j.e.Blobs.Put(j.e.life, j.owner.account, j.scope, name, mediaType, data)
+	b, err := j.host.Blobs.Put(j.host.Life, j.owner.Account, j.scope, name, mediaType, data)
 	if err != nil {
-		j.e.logger.Error("an artifact could not be stored", "owner", j.scope, "error", err)
+		j.host.Logger.Error("an artifact could not be stored", "owner", j.scope, "error", err)
 		return api.Artifact{}, fault.New(fault.Unavailable, "the %s %q could not be stored", kind, name)
 	}
 	artifact := api.Artifact{ID: b.ID, Kind: kind, Name: name, Size: b.Size, SHA256: blob.SHA256(b.ID)}

@@ -1,4 +1,4 @@
-package executor
+package session
 
 import (
 	"context"
@@ -47,35 +47,35 @@ func computerProfile(computer string) string { return "computer:" + computer }
 func sealPlace(account, profile string) string { return "profile/" + account + "/" + profile }
 
 // storedLogins returns what a new session starts with. A computer has none at first.
-func (j *job) storedLogins(ctx context.Context) ([]byte, error) {
-	name, computer := j.action.Profile, j.request.Opening.Computer
+func (h *Host) storedLogins(ctx context.Context, account, name, computer string) ([]byte, error) {
 	if computer != "" {
 		name = computerProfile(computer)
 	} else if name == "" {
 		return nil, nil
 	}
-	sealed, err := j.e.Blobs.GetProfile(ctx, j.owner.account, name)
+	sealed, err := h.Blobs.GetProfile(ctx, account, name)
 	switch missing := fault.Is(err, fault.NotFound); {
 	case missing && computer != "":
 		return nil, nil
 	case missing:
 		return nil, fault.New(fault.NotFound, "there is no profile named %q", name).Advise("Save it with save_profile first.")
 	case err != nil:
-		j.e.logger.Warn("logins could not be read", "profile", name, "error", err)
+		h.Logger.Warn("logins could not be read", "profile", name, "error", err)
 		return nil, fault.New(fault.Unavailable, "the stored logins cannot be read now")
 	}
-	return j.e.Vault.Open(sealPlace(j.owner.account, name), string(sealed))
+	return h.Vault.Open(sealPlace(account, name), string(sealed))
 }
 
-func (s *session) store(ctx context.Context, name string, state []byte) error {
+// SaveProfile stores cookies and storage under a name.
+func (s *Session) SaveProfile(ctx context.Context, name string, state []byte) error {
 	if len(state) > largestLogins {
 		return fault.New(fault.TooLarge, "the session's cookies and storage are over the limit of %d MB", largestLogins>>20)
 	}
-	return s.e.Blobs.PutProfile(ctx, s.owner.account, name, []byte(s.e.Vault.Seal(sealPlace(s.owner.account, name), state)))
+	return s.host.Blobs.PutProfile(ctx, s.Owner.Account, name, []byte(s.host.Vault.Seal(sealPlace(s.Owner.Account, name), state)))
 }
 
-// saveLogins keeps a computer signed in for its next session. If it fails, the last save stands.
-func (s *session) saveLogins() {
+// SaveLogins keeps a computer signed in for its next session. If it fails, the last save stands.
+func (s *Session) SaveLogins() {
 	if s.computer == "" {
 		return
 	}
@@ -84,29 +84,14 @@ func (s *session) saveLogins() {
 	s.logins.changed.Store(false)
 	ctx, cancel := context.WithTimeout(s.life, saveTimeout)
 	defer cancel()
-	state, err := s.page.State(ctx)
+	state, err := s.Page.State(ctx)
 	if sum := sha256.Sum256(state); err == nil && sum != s.logins.saved {
 		// A store that is cut off leaves its chunks behind, so the session's end does not stop it.
-		if err = s.store(s.e.life, computerProfile(s.computer), state); err == nil {
+		if err = s.SaveProfile(s.host.Life, computerProfile(s.computer), state); err == nil {
 			s.logins.saved = sum
 		}
 	}
 	if err != nil && s.life.Err() == nil {
-		s.e.logger.Warn("a computer's logins could not be saved", "computer", s.computer, "error", err)
-	}
-}
-
-func (j *job) saveProfile(ctx context.Context) {
-	state, err := j.session.page.State(ctx)
-	if err == nil {
-		err = j.session.store(ctx, j.action.Profile, state)
-	}
-	switch {
-	case err == nil:
-		j.succeed()
-	case ctx.Err() != nil:
-		j.fail(fault.New(fault.OperationTimeout, "the page did not give its storage before the deadline"))
-	default:
-		j.fail(err)
+		s.host.Logger.Warn("a computer's logins could not be saved", "computer", s.computer, "error", err)
 	}
 }

@@ -1,0 +1,199 @@
+// Package window keeps Chromium running, and gives each session a browser
+// context behind a gate of its own.
+package window
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/ramtrail/ramtrail/pkg/fault"
+	"github.com/ramtrail/ramtrail/services/browser-executor/internal/driver"
+	"github.com/ramtrail/ramtrail/services/browser-executor/internal/gate"
+	"github.com/ramtrail/ramtrail/services/browser-executor/internal/sleep"
+)
+
+const (
+	// LaunchPatience is how long the start, and a new session, wait for Chromium.
+	LaunchPatience  = 10 * time.Second
+	firstRelaunch   = 100 * time.Millisecond
+	slowestRelaunch = 30 * time.Second
+	// hungBrowser is how long Chromium may take to open a session before it is started anew.
+	hungBrowser = 30 * time.Second
+)
+
+var errStarting = errors.New("Chromium is starting") //nolint:staticcheck // It is a name.
+
+// Pool keeps one Chromium running, with a spare window ready for the next session.
+type Pool struct {
+	gates      *gate.Gates
+	executable string
+	logger     *slog.Logger
+	tried      chan struct{}
+	// spare holds a window that nothing has used, and wanted asks for one.
+	spare  chan *Window
+	wanted chan struct{}
+
+	mu      sync.Mutex
+	current *driver.Browser
+	// problem is why there is no current browser.
+	problem error
+}
+
+// Window is a browser context and the gate that is its only way out.
+type Window struct {
+	Page    *driver.Session
+	Gate    *gate.Gate
+	Browser *driver.Browser
+}
+
+// Crashed reports whether the window's Chromium is gone.
+func (w *Window) Crashed() bool { return gone(w.Browser) }
+
+// NewPool starts nothing until Run.
+func NewPool(gates *gate.Gates, executable string, logger *slog.Logger) *Pool {
+	return &Pool{
+		gates: gates, executable: executable, logger: logger, problem: errStarting,
+		tried: make(chan struct{}), spare: make(chan *Window, 1), wanted: make(chan struct{}, 1),
+	}
+}
+
+// Tried is closed once the first launch has come out one way or the other.
+func (p *Pool) Tried() <-chan struct{} { return p.tried }
+
+// Run launches Chromium again whenever it is gone, ever more slowly if it does not last.
+func (p *Pool) Run(ctx context.Context, announce func(up bool)) {
+	tried := sync.OnceFunc(func() { close(p.tried) })
+	options := driver.Options{Executable: p.executable, SPKI: p.gates.SPKI(), Say: func(line string) { p.logger.Info(line) }}
+	for delay := firstRelaunch; ctx.Err() == nil; delay = min(2*delay, slowestRelaunch) {
+		browser, err := driver.Launch(ctx, options)
+		p.set(browser, err)
+		announce(err == nil)
+		tried()
+		if err == nil {
+			began := time.Now()
+			p.serve(ctx, browser)
+			p.set(nil, errStarting)
+			announce(false)
+			browser.Close()
+			if time.Since(began) > LaunchPatience {
+				delay = firstRelaunch
+			}
+			err = browser.Err()
+		}
+		if ctx.Err() == nil {
+			p.logger.Error("there is no Chromium; starting it again", "cause", err, "in", delay)
+		}
+		sleep.For(ctx, delay)
+	}
+}
+
+// serve keeps a spare window for as long as the browser lasts.
+func (p *Pool) serve(ctx context.Context, browser *driver.Browser) {
+	defer func() {
+		select {
+		case w := <-p.spare:
+			w.Gate.Close()
+		default:
+		}
+	}()
+	for {
+		if len(p.spare) == 0 {
+			if w, err := p.open(ctx, browser); err == nil {
+				p.spare <- w
+			}
+		}
+		select {
+		case <-p.wanted:
+		case <-browser.Done():
+			return
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// Replenish asks for a new spare. It is called after a session's first action, with which it would compete.
+func (p *Pool) Replenish() {
+	select {
+	case p.wanted <- struct{}{}:
+	default:
+	}
+}
+
+func (p *Pool) set(browser *driver.Browser, problem error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.current, p.problem = browser, problem
+}
+
+// Browser is the Chromium that runs now, or why there is none.
+func (p *Pool) Browser() (*driver.Browser, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.current != nil && gone(p.current) {
+		return nil, errStarting
+	}
+	return p.current, p.problem
+}
+
+func gone(browser *driver.Browser) bool {
+	select {
+	case <-browser.Done():
+		return true
+	default:
+		return false
+	}
+}
+
+// Health is why there is no Chromium, or nil.
+func (p *Pool) Health() error {
+	_, err := p.Browser()
+	return err
+}
+
+// Take gives a window that nothing has used. It waits for a Chromium that is starting.
+func (p *Pool) Take(ctx context.Context) (*Window, error) {
+	browser, err := p.Browser()
+	for began := time.Now(); errors.Is(err, errStarting) && time.Since(began) < LaunchPatience && sleep.For(ctx, firstRelaunch); {
+		browser, err = p.Browser()
+	}
+	if err != nil {
+		return nil, ErrNoBrowser()
+	}
+	select {
+	case w := <-p.spare:
+		return w, nil
+	default:
+	}
+	w, err := p.open(ctx, browser)
+	if err != nil {
+		p.logger.Warn("a session could not be opened", "error", err)
+		return nil, ErrNoBrowser()
+	}
+	return w, nil
+}
+
+// ErrNoBrowser is the answer to a request that no window could be made for.
+func ErrNoBrowser() *fault.Error {
+	err := fault.New(fault.Unavailable, "the executor has no working browser").
+		Advise("Nothing started. Try again shortly; if it lasts, ask the operator to run 'ramtrail doctor'.")
+	err.RetryAfter = 2
+	return err
+}
+
+func (p *Pool) open(ctx context.Context, browser *driver.Browser) (*Window, error) {
+	g, err := p.gates.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer time.AfterFunc(hungBrowser, browser.Close).Stop()
+	page, err := browser.NewSession(ctx, driver.SessionOptions{ProxyURL: g.URL()})
+	if err != nil {
+		g.Close()
+		return nil, err
+	}
+	return &Window{Page: page, Gate: g, Browser: browser}, nil
+}
