@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"strconv"
 	"strings"
 
 	"github.com/ramtrail/ramtrail/internal/store/node"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/client"
+	"github.com/ramtrail/ramtrail/pkg/fault"
 )
 
 type adminCommand struct {
@@ -27,8 +27,12 @@ type adminCommand struct {
 	Computer struct {
 		Create computerCreate `cmd:"" aliases:"add" help:"Give an account a computer."`
 		List   computerList   `cmd:"" help:"List an account's computers."`
-	} `cmd:"" help:"Make and list computers."`
-	Credits struct {
+		Change computerChange `cmd:"" aliases:"rename,move" help:"Rename a computer, or move it to another pool."`
+		Retire computerRetire `cmd:"" aliases:"delete" help:"Take a computer out of use, and forget its logins."`
+	} `cmd:"" help:"Make, list, change and retire computers."`
+	Person   personCommand   `cmd:"" aliases:"people" help:"Invite, list, change and remove an account's people."`
+	Settings settingsCommand `cmd:"" help:"Show or change an account's approval rule and chat webhook."`
+	Credits  struct {
 		Grant creditsGrant `cmd:"" aliases:"add" help:"Add credits. The account is metered from its first grant."`
 	} `cmd:"" help:"Grant credits."`
 	Runs struct {
@@ -40,6 +44,7 @@ func (adminCommand) Help() string {
 	return `    ramtrail admin account link
     ramtrail admin account create support
     ramtrail admin computer create "Support desk" --account support
+    ramtrail admin person invite "Ada Quist" ada@example.com --role approver --account support
     ramtrail admin key create --account support --restricted
     ramtrail admin credits grant 500000 --account support`
 }
@@ -51,7 +56,9 @@ func administer[T any](q query, env Env, call func(client.Admin) (T, error), row
 		return err
 	}
 	answer, err := call(admin)
-	if err != nil {
+	if refused, ok := errors.AsType[*fault.Error](err); ok && refused.Code == fault.Unauthorized {
+		return refused.Advise(`If the admin key in %s was revoked, restart "ramtrail serve": it writes a new one there.`, api.ClientFile)
+	} else if err != nil {
 		return err
 	}
 	return show(q.format, env, answer, rows)
@@ -94,10 +101,9 @@ type accountCreate struct {
 func (c accountCreate) Run(ctx context.Context, env Env) error {
 	request := api.AccountRequest{Name: c.Name}
 	if c.PasswordStdin {
-		const pastAnyPassword = 64 << 10
-		typed, err := io.ReadAll(io.LimitReader(env.Stdin, pastAnyPassword))
-		if request.Password = strings.TrimRight(string(typed), "\r\n"); err != nil || request.Password == "" {
-			return cmp.Or(err, errors.New("--password-stdin read no password"))
+		var err error
+		if request.Password, err = readSecret(env, "password"); err != nil {
+			return err
 		}
 	}
 	return administer(c.query, env, func(admin client.Admin) (api.AccountAnswer, error) { return admin.CreateAccount(ctx, request) },

@@ -32,14 +32,15 @@ type Env struct {
 // commands is the command tree. A command is a struct of flags with a method
 // Run, which may ask for a context.Context and an Env, and a method Help for its examples.
 type commands struct {
-	Demo demoCommand `cmd:"" group:"Use" help:"Order tea in a bundled shop, with the real services."`
-	Run  runCommand  `cmd:"" group:"Use" help:"Start a run and follow it."`
-	Runs runsCommand `cmd:"" group:"Use" help:"List, inspect, cancel and continue runs."`
-	MCP  mcpCommand  `cmd:"" group:"Use" name:"mcp" help:"Serve MCP on standard input and output."`
-	Env  envCommand  `cmd:"" group:"Use" help:"Print the owner's URL and key for a shell."`
+	Demo       demoCommand       `cmd:"" group:"Use" help:"Order tea in a bundled shop, with the real services."`
+	Run        runCommand        `cmd:"" group:"Use" help:"Start a run and follow it."`
+	Runs       runsCommand       `cmd:"" group:"Use" help:"List, inspect, cancel and continue runs."`
+	Credential credentialCommand `cmd:"" group:"Use" aliases:"credentials" help:"Store, change, list and delete logins."`
+	MCP        mcpCommand        `cmd:"" group:"Use" name:"mcp" help:"Serve MCP on standard input and output."`
+	Env        envCommand        `cmd:"" group:"Use" help:"Print the owner's URL and key for a shell."`
 
 	Serve  serveCommand  `cmd:"" group:"Operate" help:"Run the services."`
-	Admin  adminCommand  `cmd:"" group:"Operate" help:"Manage accounts, keys, computers and credits."`
+	Admin  adminCommand  `cmd:"" group:"Operate" help:"Manage accounts, people, keys, computers and credits."`
 	Doctor doctorCommand `cmd:"" group:"Operate" help:"Check the set-up, and say how to mend each fault."`
 
 	Operations operations `embed:""`

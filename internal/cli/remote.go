@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/ramtrail/ramtrail/internal/platform/settings"
@@ -80,12 +81,13 @@ func (r remote) admin() (client.Admin, error) {
 
 // computer is the id of the computer with this id or label. With neither, it is the owner's first or the account's only one.
 func (r remote) computer(ctx context.Context, c *client.Client, named string) (string, error) {
-	if config, err := r.config(); err == nil && named == "" && config.ComputerID != "" {
-		return config.ComputerID, nil
-	}
 	list, err := c.Computers(ctx)
 	if err != nil {
 		return "", err
+	}
+	// The owner's first computer may have been retired since client.json was written.
+	if config, err := r.config(); err == nil && named == "" && slices.ContainsFunc(list.Computers, func(m api.Computer) bool { return m.ID == config.ComputerID }) {
+		return config.ComputerID, nil
 	}
 	var matches, all []string
 	for _, computer := range list.Computers {

@@ -29,6 +29,8 @@ type Run struct {
 	RequiredAction *RequiredAction `json:"required_action"`
 	// ControlledBy is the person in control of the run's browser.
 	ControlledBy string `json:"controlled_by,omitempty"`
+	// WaitingFor says what a queued run lacks, when no executor could take it.
+	WaitingFor string `json:"waiting_for,omitempty"`
 	// Cancelling says that the run was asked to stop, and has not yet.
 	Cancelling  bool  `json:"cancelling,omitempty"`
 	Usage       Usage `json:"usage"`

@@ -51,10 +51,24 @@ paths:
         "200":
           description: It is stored, sealed.
           content: {application/json: {schema: {$ref: "#/components/schemas/CredentialAnswer"}}}
+    patch:
+      operationId: changeCredential
+      tags: [Account]
+      summary: Change some parts of a credential, and keep the rest
+      parameters: &site
+        - {name: origin, in: query, description: "Its site, if several have a credential of this name.", schema: {type: string}}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/CredentialChange"}}}
+      responses:
+        "200":
+          description: It is changed.
+          content: {application/json: {schema: {$ref: "#/components/schemas/CredentialAnswer"}}}
     delete:
       operationId: deleteCredential
       tags: [Account]
       summary: Delete a credential
+      parameters: *site
       responses:
         "200": {$ref: "#/components/responses/Done"}
   /api/webhook-secret:

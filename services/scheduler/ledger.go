@@ -43,13 +43,15 @@ type ledger struct {
 }
 
 func newLedger(n *node.Node, r *run.Run) *ledger {
-	return &ledger{node: n, run: r, subject: eventlog.At(n.Log.Public(), streams.Action(r.Pool, r.Account, r.ID), &action.Ledger{})}
+	return &ledger{node: n, run: r}
 }
 
 func (l *ledger) open(ctx context.Context) (err error) {
 	if l.unwatch != nil {
 		return nil
 	}
+	// A run may move to another pool until its first op, so the subject is named only now.
+	l.subject = eventlog.At(l.node.Log.Public(), streams.Action(l.run.Pool, l.run.Account, l.run.ID), &action.Ledger{})
 	if l.unwatch, err = l.subject.Watch(); err == nil {
 		err = l.subject.Refresh(context.WithoutCancel(ctx))
 	}

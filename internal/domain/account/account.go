@@ -1,4 +1,4 @@
-// Package account is what an account's facts add up to: its keys, computers,
+// Package account is what an account's facts add up to: its people, keys, computers,
 // credentials, connections and console sessions.
 package account
 
@@ -17,16 +17,25 @@ import (
 type Account struct {
 	Name          string
 	CreatedAt     time.Time
-	PasswordHash  string
 	WebhookSecret string
-	// Each list is oldest first. Keys holds only those that are not revoked.
+	// SeparateApprover keeps whoever started a run from approving what it asks for.
+	SeparateApprover bool
+	// ChatWebhook is the URL that is told of every pause.
+	ChatWebhook string
+	// Each list is oldest first, and holds only what is in use.
+	People      []Person
 	Keys        []Key
 	Computers   []ComputerAdded
 	Credentials []Credential
 	Connections []Connection
 	Links       []LinkIssued
 	Sessions    []SignedIn
+	// Former is the people, keys and computers that are gone, so that old runs can still name them.
+	Former []Former
 }
+
+// Former is a person who was removed, a key that was revoked or a computer that was retired.
+type Former struct{ ID, Name string }
 
 // Key is a live API key.
 type Key struct {
@@ -75,55 +84,46 @@ func (a *Account) Apply(e fact.Entry) {
 	switch f := e.Fact.(type) {
 	case Created:
 		a.Name, a.CreatedAt = f.Name, e.At
-	case PasswordSet:
-		a.PasswordHash = f.Sealed
-		a.Sessions = without(a.Sessions, func(s SignedIn) bool { return s.ID != f.Keep })
+		a.People = []Person{{Profile: Profile{ID: a.FirstOwner(), Name: f.Name, Role: api.RoleOwner}, CreatedAt: e.At}}
 	case WebhookSecretSet:
 		a.WebhookSecret = f.Sealed
 	case KeyIssued:
 		a.Keys = append(slices.Clip(a.Keys), Key{f, e.At})
 	case KeyRevoked:
+		a.remember(f.ID)
 		a.Keys = without(a.Keys, func(k Key) bool { return k.ID == f.ID })
 	case ComputerAdded:
 		a.Computers = append(slices.Clip(a.Computers), f)
+	case ComputerChanged:
+		a.Computers = changed(a.Computers, func(c ComputerAdded) bool { return c.ID == f.ID }, func(c *ComputerAdded) { *c = f.ComputerAdded })
+	case ComputerRetired:
+		a.remember(f.ID)
+		a.Computers = without(a.Computers, func(c ComputerAdded) bool { return c.ID == f.ID })
 	case CredentialStored:
-		a.Apply(fact.Entry{Fact: CredentialDeleted{Name: f.Name}})
+		replaced := CredentialDeleted{Name: f.Name}
+		if f.KeepOthers {
+			replaced.Origin = f.Origin
+		}
+		a.Apply(fact.Entry{Fact: replaced})
 		a.Credentials = append(a.Credentials, Credential{Name: f.Name, Origin: f.Origin, TOTP: f.TOTP, UpdatedAt: e.At, Login: f.Sealed})
 	case CredentialDeleted:
-		a.Credentials = without(a.Credentials, func(c Credential) bool { return strings.EqualFold(c.Name, f.Name) })
+		a.Credentials = without(a.Credentials, func(c Credential) bool {
+			return strings.EqualFold(c.Name, f.Name) && (f.Origin == "" || f.Origin == c.Origin)
+		})
 	case Connected:
 		a.Connections = append(without(a.Connections, func(c Connection) bool { return c.ID == f.ID }),
 			Connection{ID: f.ID, Provider: f.Provider, Email: f.Email, Scopes: f.Scopes, State: Active, UpdatedAt: e.At, Tokens: f.Sealed})
 	case Disconnected:
-		a.Connections = slices.Clone(a.Connections)
-		for i := range a.Connections {
-			if c := &a.Connections[i]; c.ID == f.ID {
-				c.State, c.UpdatedAt, c.Tokens = f.State, e.At, Tokens{}
-			}
-		}
-	case LinkIssued:
-		a.Links = append(without(a.Links, func(l LinkIssued) bool { return !e.At.Before(l.Expires) }), f)
-	case SignedIn:
-		a.Links = without(a.Links, func(l LinkIssued) bool { return l.Hash == f.Link })
-		a.Sessions = append(without(a.Sessions, func(s SignedIn) bool { return !e.At.Before(s.Expires) }), f)
-	case SignedOut:
-		a.Sessions = without(a.Sessions, func(s SignedIn) bool { return s.ID == f.ID })
+		a.Connections = changed(a.Connections, func(c Connection) bool { return c.ID == f.ID },
+			func(c *Connection) { c.State, c.UpdatedAt, c.Tokens = f.State, e.At, Tokens{} })
+	default:
+		a.applyToPeople(e)
 	}
 }
 
 // Key finds the live key whose secret has this Digest.
 func (a *Account) Key(hash string) (Key, bool) {
 	return find(a.Keys, func(k Key) bool { return k.Hash == hash })
-}
-
-// Session finds the live console session whose token has this Digest.
-func (a *Account) Session(hash string, now time.Time) (SignedIn, bool) {
-	return find(a.Sessions, func(s SignedIn) bool { return s.Hash == hash && now.Before(s.Expires) })
-}
-
-// HasLink reports whether the sign-in link whose token has this Digest is still good.
-func (a *Account) HasLink(hash string, now time.Time) bool {
-	return slices.ContainsFunc(a.Links, func(l LinkIssued) bool { return l.Hash == hash && now.Before(l.Expires) })
 }
 
 // Computer finds one of the account's computers.
@@ -134,6 +134,32 @@ func (a *Account) Computer(id string) (ComputerAdded, bool) {
 // Credential finds a credential by its name, in any letter case.
 func (a *Account) Credential(name string) (Credential, bool) {
 	return find(a.Credentials, func(c Credential) bool { return strings.EqualFold(c.Name, name) })
+}
+
+// CredentialFor is Credential, but where several sites have a login of that name it is this origin's.
+func (a *Account) CredentialFor(name, origin string) (Credential, bool) {
+	if c, ok := find(a.Credentials, func(c Credential) bool { return strings.EqualFold(c.Name, name) && c.Origin == origin }); ok {
+		return c, true
+	}
+	return a.Credential(name)
+}
+
+// NameOf is what a person, a key or a computer is or was last called, and whether the account ever had it.
+func (a *Account) NameOf(id string) (name string, known bool) {
+	if p, ok := a.Person(id); ok {
+		return p.Name, true
+	} else if k, ok := find(a.Keys, func(k Key) bool { return k.ID == id }); ok {
+		return k.Label, true
+	} else if c, ok := a.Computer(id); ok {
+		return c.Label, true
+	}
+	former, ok := find(a.Former, func(f Former) bool { return f.ID == id })
+	return former.Name, ok
+}
+
+func (a *Account) remember(id string) {
+	name, _ := a.NameOf(id)
+	a.Former = append(slices.Clip(a.Former), Former{id, name})
 }
 
 // Connection finds the newest active connection to a provider that has all these scopes.
@@ -147,8 +173,8 @@ func (a *Account) Connection(provider string, scopes []string) (Connection, bool
 // Meets reports whether the account has the credential or the connection that a pause asks for.
 func (a *Account) Meets(n api.Need) bool {
 	if n.Type == api.NeedCredential {
-		c, ok := a.Credential(n.Details.Name)
 		origin, err := ParseOrigin(n.Details.Origin)
+		c, ok := a.CredentialFor(n.Details.Name, origin)
 		return ok && (err != nil || c.Origin == origin)
 	}
 	_, ok := a.Connection(Google, n.Details.Scopes)
@@ -167,4 +193,15 @@ func find[T any](list []T, match func(T) bool) (found T, ok bool) {
 
 func without[T any](list []T, drop func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(list), drop)
+}
+
+// changed is a copy of a list in which every match has been changed.
+func changed[T any](list []T, match func(T) bool, change func(*T)) []T {
+	list = slices.Clone(list)
+	for i := range list {
+		if match(list[i]) {
+			change(&list[i])
+		}
+	}
+	return list
 }

@@ -12,9 +12,11 @@ type Created struct {
 	Name string `json:"name"`
 }
 
-// PasswordSet replaces the console password, and ends every session but Keep.
+// PasswordSet replaces a person's password, voids their links, and ends their sessions but Keep.
 // Its hash is sealed, so that whoever reads the log cannot guess against it.
 type PasswordSet struct {
+	// Person is empty for the account's first owner.
+	Person string `json:"person,omitempty"`
 	Keep   string `json:"keep_session,omitempty"`
 	Sealed string `json:"-"`
 }
@@ -40,13 +42,23 @@ type ComputerAdded struct {
 	Pool  string `json:"pool"`
 }
 
-// CredentialStored adds a credential, or replaces the one of that name.
+// ComputerChanged replaces what is known of the computer with this id.
+type ComputerChanged struct{ ComputerAdded }
+
+// ComputerRetired takes a computer out of use. Its runs stay.
+type ComputerRetired struct {
+	ID string `json:"id"`
+}
+
+// CredentialStored adds a credential, or replaces those of that name.
 type CredentialStored struct {
 	Name string `json:"name"`
 	// Origin is in the form that ParseOrigin gives.
 	Origin string `json:"origin"`
 	TOTP   bool   `json:"totp,omitempty"`
-	Sealed Login  `json:"-"`
+	// KeepOthers keeps the credentials that other origins have under this name.
+	KeepOthers bool  `json:"keep_others,omitempty"`
+	Sealed     Login `json:"-"`
 }
 
 // Login is the secret part of a credential.
@@ -57,9 +69,10 @@ type Login struct {
 	TOTPSecret string `json:"totp_secret,omitempty"`
 }
 
-// CredentialDeleted removes a credential.
+// CredentialDeleted removes the credentials of a name, or with Origin just that one.
 type CredentialDeleted struct {
-	Name string `json:"name"`
+	Name   string `json:"name"`
+	Origin string `json:"origin,omitempty"`
 }
 
 // Connected adds an active connection, or replaces the one of that id.
@@ -91,6 +104,8 @@ type WebhookSecretSet struct {
 
 // LinkIssued adds a one-time sign-in link. Hash is the Digest of its token.
 type LinkIssued struct {
+	// Person is who it signs in. It is empty for the account's first owner.
+	Person  string    `json:"person,omitempty"`
 	Hash    string    `json:"hash"`
 	Expires time.Time `json:"expires_at"`
 }
@@ -104,6 +119,10 @@ type SignedIn struct {
 	Address string `json:"address,omitempty"`
 	// Link is the hash of the link that this spends.
 	Link string `json:"link,omitempty"`
+	// Person is who signed in. It is empty for the account's first owner.
+	Person string `json:"person,omitempty"`
+	// Identity is the issuer and subject of a single sign-on.
+	Identity string `json:"identity,omitempty"`
 }
 
 // SignedOut ends a console session.
@@ -114,7 +133,8 @@ type SignedOut struct {
 // Facts lists every fact of an account's subject.
 func Facts() []fact.Fact {
 	return fact.List(Created{}, PasswordSet{}, KeyIssued{}, KeyRevoked{}, ComputerAdded{}, CredentialStored{},
-		CredentialDeleted{}, Connected{}, Disconnected{}, WebhookSecretSet{}, LinkIssued{}, SignedIn{}, SignedOut{})
+		CredentialDeleted{}, Connected{}, Disconnected{}, WebhookSecretSet{}, LinkIssued{}, SignedIn{}, SignedOut{},
+		ComputerChanged{}, ComputerRetired{}, PersonAdded{}, PersonChanged{}, PersonRemoved{}, ApprovalRuleSet{}, ChatWebhookSet{})
 }
 
 func (Created) Type() string           { return "account.created" }
@@ -122,6 +142,8 @@ func (PasswordSet) Type() string       { return "account.password_set" }
 func (KeyIssued) Type() string         { return "key.issued" }
 func (KeyRevoked) Type() string        { return "key.revoked" }
 func (ComputerAdded) Type() string     { return "computer.added" }
+func (ComputerChanged) Type() string   { return "computer.changed" }
+func (ComputerRetired) Type() string   { return "computer.retired" }
 func (CredentialStored) Type() string  { return "credential.stored" }
 func (CredentialDeleted) Type() string { return "credential.deleted" }
 func (Connected) Type() string         { return "connection.made" }

@@ -21,12 +21,12 @@ func HashPassword(password string, salt []byte) string {
 	return fmt.Sprintf(hashForm, hashMemory, hashPasses, salt, stretch(password, salt, hashMemory, hashPasses))
 }
 
-// HasPassword reports whether this is the account's password. It takes as long
-// for an account that has none, so that timing does not tell which names exist.
-func (a *Account) HasPassword(password string) bool {
+// HasPassword reports whether this is the person's password. It takes as long
+// for someone who has none, so that timing does not tell which names exist.
+func (p Person) HasPassword(password string) bool {
 	var memory, passes uint32
 	var salt, want []byte
-	if _, err := fmt.Sscanf(a.PasswordHash, hashForm, &memory, &passes, &salt, &want); err != nil {
+	if _, err := fmt.Sscanf(p.PasswordHash, hashForm, &memory, &passes, &salt, &want); err != nil {
 		memory, passes, want = hashMemory, hashPasses, nil
 	}
 	return subtle.ConstantTimeCompare(stretch(password, salt, memory, passes), want) == 1

@@ -28,6 +28,8 @@ type Actor struct {
 	// Kind is "key", "person" or "service".
 	Kind string `json:"kind"`
 	ID   string `json:"id"`
+	// Name is a person's name at the time. A commit made with an account's shared sign-in has none.
+	Name string `json:"name,omitempty"`
 }
 
 // Key is the actor of a request that was made with an API key.
@@ -35,6 +37,12 @@ func Key(id string) Actor { return Actor{Kind: "key", ID: id} }
 
 // Person is the actor of something done in the console.
 func Person(id string) Actor { return Actor{Kind: "person", ID: id} }
+
+// Named is the actor with the name that people know it by.
+func (a Actor) Named(name string) Actor {
+	a.Name = name
+	return a
+}
 
 // Service is the actor of a service's own decision.
 func Service(name, boot string) Actor { return Actor{Kind: "service", ID: name + "/" + boot} }

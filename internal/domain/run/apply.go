@@ -30,6 +30,8 @@ func (r *Run) applyLife(e fact.Entry) {
 		if r.Computer == None {
 			r.Computer = Wanted
 		}
+	case Moved:
+		r.Pool = f.Pool
 	case Acquired:
 		r.Computer, r.Holder = Held, ""
 	case Preparing:

@@ -90,5 +90,5 @@ func (v *visit) putCredential() error {
 func storeCredential(v *visit) error { return v.then("/credentials?done=stored", v.putCredential()) }
 
 func deleteCredential(v *visit) error {
-	return v.then("/credentials?done=deleted", v.core.DeleteCredential(v.ctx, v.who, v.text("credential")))
+	return v.then("/credentials?done=deleted", v.core.DeleteCredential(v.ctx, v.who, v.text("credential"), ""))
 }

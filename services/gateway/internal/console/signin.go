@@ -1,6 +1,8 @@
 package console
 
 import (
+	"crypto/rand"
+	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -9,7 +11,12 @@ import (
 	"github.com/ramtrail/ramtrail/services/gateway/internal/core"
 )
 
-const sessionCookie = "ramtrail_session"
+const (
+	sessionCookie = "ramtrail_session"
+	// browserCookie tells a second click on a link's button from someone else who has the link.
+	browserCookie = "ramtrail_browser"
+	browserLife   = time.Hour
+)
 
 // addressOf believes X-Forwarded-For only as far as proxies on private addresses have written it.
 var addressOf = echo.ExtractIPFromXFFHeader()
@@ -17,24 +24,25 @@ var addressOf = echo.ExtractIPFromXFFHeader()
 func signInPage(v *visit) error { return v.show("sign-in", nil) }
 
 func signIn(v *visit) error {
-	name, address := v.text("account"), addressOf(v.r)
+	name, email, address := v.text("account"), v.text("email"), addressOf(v.r)
 	if err := v.addressTries.Take(address); err != nil {
 		return err
 	}
-	if err := v.accountTries.Take(account.ID(name)); err != nil {
+	if err := v.accountTries.Take(account.ID(name) + strings.ToLower(email)); err != nil {
 		return err
 	}
-	return v.admit(v.core.SignIn(v.ctx, name, v.r.PostFormValue("password"), address))
+	return v.admit(v.core.SignIn(v.ctx, name, email, v.r.PostFormValue("password"), address))
 }
 
 // linkPage spends nothing, since mail scanners and chat previews open links too.
 func linkPage(v *visit) error {
-	name, err := v.core.LinkAccount(v.ctx, v.r.FormValue("token"))
+	invited, err := v.core.ReadLink(v.ctx, v.r.FormValue("token"), "")
 	if err != nil {
 		v.report(err)
 		return signInPage(v)
 	}
-	return v.show("link", name)
+	v.setCookie(browserCookie, rand.Text(), browserLife)
+	return v.show("link", invited.Account)
 }
 
 func signInWithLink(v *visit) error {
@@ -42,7 +50,7 @@ func signInWithLink(v *visit) error {
 	if err := v.addressTries.Take(address); err != nil {
 		return err
 	}
-	return v.admit(v.core.SignInWithLink(v.ctx, v.text("token"), address))
+	return v.admit(v.core.SignInWithLink(v.ctx, v.text("token"), v.cookie(browserCookie), address))
 }
 
 func (v *visit) admit(token string, err error) error {
@@ -53,7 +61,7 @@ func (v *visit) admit(token string, err error) error {
 }
 
 func signOut(v *visit) error {
-	err := v.core.SignOut(v.ctx, v.who, v.who.Person)
+	err := v.core.SignOut(v.ctx, v.who, v.who.Session)
 	if err == nil {
 		v.setCookie(sessionCookie, "", -time.Second)
 	}

@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"encoding/base64"
 	"errors"
-	"net/url"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -18,11 +17,7 @@ import (
 	"github.com/ramtrail/ramtrail/streams"
 )
 
-const (
-	minPassword, maxPassword = 8, 1024
-	// linkLife is how long a sign-in link stays good if nobody uses it.
-	linkLife = 24 * time.Hour
-)
+const minPassword, maxPassword = 8, 1024
 
 type knownAccount struct {
 	state account.Account
@@ -66,6 +61,14 @@ func (c *Core) existing(ctx context.Context, id string) (*account.Account, error
 // own is the account of a caller who may operate it.
 func (c *Core) own(ctx context.Context, who Caller) (*account.Account, error) {
 	if err := who.May(Operate); err != nil {
+		return nil, err
+	}
+	return c.Account(ctx, who.Account)
+}
+
+// readable is the account of a caller who may read it.
+func (c *Core) readable(ctx context.Context, who Caller) (*account.Account, error) {
+	if err := who.May(Read); err != nil {
 		return nil, err
 	}
 	return c.Account(ctx, who.Account)
@@ -124,21 +127,6 @@ func (c *Core) Accounts(ctx context.Context, who Caller) (api.AccountList, error
 		list.Accounts = append(list.Accounts, a)
 	}
 	return list, err
-}
-
-// IssueLink makes a link that signs in to an account's console once.
-func (c *Core) IssueLink(ctx context.Context, who Caller, accountID string) (api.Link, error) {
-	if err := who.mayManage(accountID); err != nil {
-		return api.Link{}, err
-	}
-	issued, link := c.newLink(accountID)
-	return link, c.amend(ctx, who.Actor(), accountID, always(issued))
-}
-
-func (c *Core) newLink(accountID string) (account.LinkIssued, api.Link) {
-	token := account.Token(account.LinkToken, accountID, rand.Text())
-	return account.LinkIssued{Hash: account.Digest(token), Expires: time.Now().UTC().Add(linkLife)},
-		api.Link{URL: c.PublicURL + "/console/sign-in/link?token=" + url.QueryEscape(token)}
 }
 
 // WebhookSecret is the secret that signs the account's notices.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ramtrail/ramtrail/internal/domain/account"
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
+	"github.com/ramtrail/ramtrail/internal/store/node"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )
@@ -19,20 +20,31 @@ type Caller struct {
 	Key        string
 	Purpose    api.Purpose
 	Restricted bool
-	Person     string
-}
 
-// Person is the caller of someone who has signed in to an account.
-func Person(accountID, personID string) Caller {
-	return Caller{Account: accountID, Purpose: api.Runner, Person: personID}
+	// Person is the id of the person, and Session that of their sign-in.
+	Person, Session string
+	Name            string
+	Role            api.Role
+	// NeedsApprover says that someone else must approve what this person starts.
+	NeedsApprover bool
+	// Once, if set, is the same for every copy of one request. What the request makes takes its id from it.
+	Once string
 }
 
 // Actor is the caller as the author of a commit.
 func (c Caller) Actor() fact.Actor {
 	if c.Person != "" {
-		return fact.Person(c.Person)
+		return fact.Person(c.Person).Named(c.Name)
 	}
 	return fact.Key(c.Key)
+}
+
+// newID is the id of something that the caller makes.
+func (c Caller) newID(prefix string) string {
+	if c.Once == "" {
+		return node.RandomID(prefix)
+	}
+	return fact.DeriveID(prefix, c.Account, c.Once)
 }
 
 // Right is a kind of thing that a caller may do.
@@ -42,20 +54,32 @@ type Right int
 const (
 	// Observe is to list and read an account's runs and their events.
 	Observe Right = iota
-	// Operate is everything of an account but the browser API.
+	// Read is to see all else of an account but its secrets.
+	Read
+	// Operate is to start and steer runs, and to keep what they use: credentials, recipes and their like.
 	Operate
 	// Browse is to use the browser API.
 	Browse
-	// Administer is to act on the whole installation. The owner may, in person.
+	// Approve is to answer an approval. No key may.
+	Approve
+	// Manage is to keep an account's people, keys, computers and settings.
+	Manage
+	// Administer is to act on the whole installation. The owners of the account Owner may.
 	Administer
 )
 
 // May returns fault.Forbidden unless the caller has a right.
 func (c Caller) May(right Right) error {
+	if c.Person != "" {
+		return c.mayInPerson(right)
+	}
 	switch {
-	case right == Administer && (c.Purpose == api.Admin || (c.Person != "" && c.Account == account.ID(Owner))):
-		return nil
-	case right == Administer:
+	case right == Approve:
+		return c.inPerson()
+	case right == Administer || right == Manage:
+		if c.Purpose == api.Admin {
+			return nil
+		}
 		return fault.New(fault.Forbidden, "this needs an admin key")
 	case right == Browse && c.Restricted:
 		return fault.New(fault.Forbidden, "a restricted key may not use the browser API")
@@ -65,10 +89,36 @@ func (c Caller) May(right Right) error {
 	return fault.New(fault.Forbidden, "this needs a runner key, and this key's purpose is %s", c.Purpose)
 }
 
-// mayManage lets an admin manage any account, and a person their own.
-func (c Caller) mayManage(accountID string) error {
-	if c.Person != "" && c.Account == accountID {
+func (c Caller) mayInPerson(right Right) error {
+	may, needs := true, ""
+	switch right {
+	case Observe, Read:
+	case Operate, Browse:
+		may, needs = c.Role.Operates(), "an operator or an owner"
+	case Approve:
+		may, needs = c.Role.Approves(), "an approver or an owner"
+	case Manage:
+		may, needs = c.Role == api.RoleOwner, "an owner"
+	default:
+		may, needs = c.Role == api.RoleOwner && c.Account == account.ID(Owner), "an owner of the whole installation"
+	}
+	if may {
 		return nil
+	}
+	return fault.New(fault.Forbidden, "this needs %s, and your role in this account is %s", needs, c.Role).Advise("Ask one of them to do it.")
+}
+
+func (c Caller) inPerson() error {
+	if c.Person == "" {
+		return fault.New(fault.Forbidden, "only a person who has signed in to the console may do this")
+	}
+	return nil
+}
+
+// mayManage lets an admin manage any account, and an owner their own.
+func (c Caller) mayManage(accountID string) error {
+	if c.Account == accountID {
+		return c.May(Manage)
 	}
 	return c.May(Administer)
 }
@@ -94,14 +144,15 @@ func (c *Core) Authenticate(ctx context.Context, secret string) (Caller, error) 
 	return Caller{Account: id, Key: key.ID, Purpose: key.Purpose, Restricted: key.Restricted}, nil
 }
 
-// stillValid checks again a key whose request has waited.
+// stillValid checks again a caller whose request has waited.
 func (c *Core) stillValid(ctx context.Context, who Caller) error {
-	if who.Key == "" {
-		return nil
-	}
 	a, err := c.Account(ctx, who.Account)
-	if err == nil && !hasKey(a, who.Key) {
+	switch {
+	case err != nil:
+	case who.Key != "" && !hasKey(a, who.Key):
 		return unknownKey()
+	case who.Session != "" && !hasSession(a, who.Session):
+		return signedOut()
 	}
 	return err
 }

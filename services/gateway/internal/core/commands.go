@@ -24,10 +24,18 @@ type story = eventlog.Subject[*run.Run]
 
 // story reads one of the caller's runs from the log, with its seals open.
 func (c *Core) story(ctx context.Context, who Caller, id string) (*story, error) {
-	if err := first(who.May(Operate), checkRunID(id)); err != nil {
+	if err := who.May(Operate); err != nil {
 		return nil, err
 	}
-	s, err := eventlog.Load(ctx, c.node.Log, streams.Run(who.Account, id), run.New(who.Account, id))
+	return c.loadRun(ctx, who.Account, id)
+}
+
+// loadRun is story, and authorises nobody.
+func (c *Core) loadRun(ctx context.Context, accountID, id string) (*story, error) {
+	if err := checkRunID(id); err != nil {
+		return nil, err
+	}
+	s, err := eventlog.Load(ctx, c.node.Log, streams.Run(accountID, id), run.New(accountID, id))
 	if err != nil {
 		return nil, err
 	}
@@ -46,11 +54,19 @@ func present(r *run.Run) error {
 
 // command commits a decision about one of the caller's runs, and returns the run as that left it.
 func (c *Core) command(ctx context.Context, who Caller, id string, decide func(*run.Run) ([]fact.Fact, error)) (r *run.Run, committed bool, err error) {
-	s, err := c.story(ctx, who, id)
+	if err := who.May(Operate); err != nil {
+		return nil, false, err
+	}
+	return c.amendRun(ctx, who.Actor(), who.Account, id, decide)
+}
+
+// amendRun is command, and authorises nobody.
+func (c *Core) amendRun(ctx context.Context, actor fact.Actor, accountID, id string, decide func(*run.Run) ([]fact.Fact, error)) (r *run.Run, committed bool, err error) {
+	s, err := c.loadRun(ctx, accountID, id)
 	if err != nil {
 		return nil, false, err
 	}
-	err = s.Decide(context.WithoutCancel(ctx), who.Actor(), func(r *run.Run) ([]fact.Fact, error) {
+	err = s.Decide(context.WithoutCancel(ctx), actor, func(r *run.Run) ([]fact.Fact, error) {
 		if err := present(r); err != nil {
 			return nil, err
 		}

@@ -9,7 +9,6 @@ import (
 	"github.com/ramtrail/ramtrail/internal/domain/computer"
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/internal/store/eventlog"
-	"github.com/ramtrail/ramtrail/internal/store/node"
 	"github.com/ramtrail/ramtrail/internal/usecase/admission"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/streams"
@@ -23,18 +22,14 @@ const (
 // AddComputer gives an account a computer. Only an admin chooses its pool, since a pool may be someone's own VM.
 func (c *Core) AddComputer(ctx context.Context, who Caller, accountID string, r api.ComputerRequest) (api.ComputerAnswer, error) {
 	added := account.ComputerAdded{
-		ID: node.RandomID(computerPrefix), Label: strings.TrimSpace(r.Label), Pool: cmp.Or(strings.TrimSpace(r.Pool), api.DefaultPool),
+		ID: who.newID(computerPrefix), Label: strings.TrimSpace(r.Label), Pool: cmp.Or(strings.TrimSpace(r.Pool), api.DefaultPool),
 	}
-	err := first(who.mayManage(accountID), checkLine("label", added.Label, maxName))
-	if added.Pool != api.DefaultPool {
-		err = first(err, who.May(Administer))
-	}
-	if !streams.Token(added.Pool) {
-		err = first(err, invalid("pool must be 1 to 64 letters, digits, hyphens or underscores"))
-	}
+	err := first(who.mayManage(accountID), checkComputer(who, added, api.DefaultPool))
 	if err == nil {
 		err = c.amend(ctx, who.Actor(), accountID, func(a *account.Account) ([]fact.Fact, error) {
-			if len(a.Computers) >= maxComputers {
+			if _, made := a.NameOf(added.ID); made {
+				return nil, nil
+			} else if len(a.Computers) >= maxComputers {
 				return nil, full("computers", maxComputers)
 			}
 			return fact.List(added), nil
@@ -47,9 +42,21 @@ func (c *Core) AddComputer(ctx context.Context, who Caller, accountID string, r 
 	return api.ComputerAnswer{Computer: view}, err
 }
 
+// checkComputer checks a computer that was in a pool, or is new to the default one.
+func checkComputer(who Caller, m account.ComputerAdded, pool string) error {
+	err := checkLine("label", m.Label, maxName)
+	if m.Pool != pool && m.Pool != api.DefaultPool {
+		err = first(err, who.May(Administer))
+	}
+	if !streams.Token(m.Pool) {
+		err = first(err, invalid("pool must be 1 to 64 letters, digits, hyphens or underscores"))
+	}
+	return err
+}
+
 // Computers lists the account's computers, oldest first.
 func (c *Core) Computers(ctx context.Context, who Caller) (api.ComputerList, error) {
-	if err := who.May(Operate); err != nil {
+	if err := who.May(Read); err != nil {
 		return api.ComputerList{}, err
 	}
 	return c.computers(ctx, who.Account)
@@ -77,7 +84,7 @@ func (c *Core) computers(ctx context.Context, accountID string) (api.ComputerLis
 
 // Status says what a computer can do now. With no id it is the account's only computer, if there is just one.
 func (c *Core) Status(ctx context.Context, who Caller, computerID string) (api.ComputerStatus, error) {
-	a, err := c.own(ctx, who)
+	a, err := c.readable(ctx, who)
 	if err != nil {
 		return api.ComputerStatus{}, err
 	}

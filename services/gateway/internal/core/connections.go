@@ -12,7 +12,7 @@ const GoogleCallback = "/console/connections/google/callback"
 
 // BeginConnection starts a consent, and returns the URL to send the person to. No key can start one.
 func (c *Core) BeginConnection(ctx context.Context, who Caller, scopes []string) (google.Attempt, string, error) {
-	if err := who.inPerson(); err != nil {
+	if err := first(who.inPerson(), who.May(Operate)); err != nil {
 		return google.Attempt{}, "", err
 	}
 	return c.google.Begin(ctx, c.PublicURL+GoogleCallback, scopes)
@@ -20,7 +20,7 @@ func (c *Core) BeginConnection(ctx context.Context, who Caller, scopes []string)
 
 // FinishConnection stores what a consent granted, and returns the scopes that the person withheld.
 func (c *Core) FinishConnection(ctx context.Context, who Caller, attempt google.Attempt, query url.Values) ([]string, error) {
-	if err := who.inPerson(); err != nil {
+	if err := first(who.inPerson(), who.May(Operate)); err != nil {
 		return nil, err
 	}
 	return c.google.Finish(ctx, who.Actor(), who.Account, attempt, query)
@@ -28,7 +28,7 @@ func (c *Core) FinishConnection(ctx context.Context, who Caller, attempt google.
 
 // Disconnect ends a connection here whatever Google says, and reports whether Google confirmed it.
 func (c *Core) Disconnect(ctx context.Context, who Caller, id string) (confirmed bool, err error) {
-	if err := who.inPerson(); err != nil {
+	if err := first(who.inPerson(), who.May(Operate)); err != nil {
 		return false, err
 	}
 	return c.google.Revoke(ctx, who.Actor(), who.Account, id)

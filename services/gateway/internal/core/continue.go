@@ -10,23 +10,33 @@ import (
 	"github.com/ramtrail/ramtrail/internal/store/projection"
 	"github.com/ramtrail/ramtrail/internal/usecase/admission"
 	"github.com/ramtrail/ramtrail/pkg/api"
+	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/streams"
 )
 
 // Continue makes the run that goes on from a paused or ended one. A run is continued once.
 func (c *Core) Continue(ctx context.Context, who Caller, id string, request api.ContinueRequest) (api.RunAnswer, error) {
-	err := first(who.May(Operate), checkKey(request.IdempotencyKey),
+	// An approver may let a run go on with the answer that it waited for, and do no more.
+	may := who.May(Operate)
+	onlyAnswers := may != nil && who.May(Approve) == nil && request.Message == "" && request.MaxCalls == 0
+	if onlyAnswers {
+		may = nil
+	}
+	err := first(may, checkKey(request.IdempotencyKey),
 		checkText("message", request.Message, admission.MaxPrompt), between("max_calls", cmp.Or(request.MaxCalls, 1), 1, admission.MaxCalls))
 	if err != nil {
 		return api.RunAnswer{}, err
 	}
-	parent, err := c.story(ctx, who, id)
+	parent, err := c.loadRun(ctx, who.Account, id)
 	for err == nil {
 		if err = first(settle(ctx, parent), present(parent.State)); err != nil {
 			break
 		}
 		if parent.State.ContinuedBy == parent.State.ContinuationID(request.IdempotencyKey) {
 			return c.continuedBefore(ctx, who, parent.State, request)
+		}
+		if r := parent.State; onlyAnswers && (r.Ended() || r.Need == nil || r.Need.Type != api.NeedApproval) {
+			return api.RunAnswer{}, who.May(Operate)
 		}
 		var answer api.RunAnswer
 		if answer, err = c.succeed(ctx, who, parent, request); !errors.Is(err, eventlog.ErrConflict) {
@@ -51,6 +61,17 @@ func (c *Core) succeed(ctx context.Context, who Caller, parent *story, request a
 	}
 	if err := first(err, c.admission.Ready(r.Agentic())); err != nil {
 		return api.RunAnswer{}, err
+	}
+	a, err := c.Account(ctx, who.Account)
+	if err != nil {
+		return api.RunAnswer{}, err
+	}
+	computer, err := admission.Computer(a, r.Request.ComputerID)
+	if err != nil {
+		return api.RunAnswer{}, fault.New(fault.Conflict, "the run's computer has been retired").Advise("Start a new run on another computer.")
+	} else if r.Session == "" {
+		// The computer may have been moved. A live browser stays where it is.
+		created.Pool = computer.Pool
 	}
 	child := eventlog.At(c.node.Log, streams.Run(who.Account, continued.By), run.New(who.Account, continued.By))
 	commits, err := c.node.Log.Append(context.WithoutCancel(ctx), who.Actor(), parent.Change(continued), child.Change(created))

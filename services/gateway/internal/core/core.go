@@ -24,7 +24,7 @@ type Core struct {
 
 	node      *node.Node
 	db        *readmodel.DB
-	lookout   *lookout
+	waiters   *waiters
 	accounts  *lru.Cache[string, knownAccount]
 	admission *admission.Admission
 	google    *google.Client
@@ -40,12 +40,12 @@ func New(ctx context.Context, n *node.Node, db *readmodel.DB, publicURL string) 
 	if err != nil {
 		return nil, err
 	}
-	lookout, err := newLookout(ctx, n.Conn, db)
+	waiters, err := newWaiters(ctx, n.Conn, db)
 	if err != nil {
 		return nil, fmt.Errorf("follow the projection: %w", err)
 	}
 	return &Core{
-		PublicURL: publicURL, node: n, db: db, lookout: lookout, accounts: accounts, admission: admits,
+		PublicURL: publicURL, node: n, db: db, waiters: waiters, accounts: accounts, admission: admits,
 		google: google.New(n.Settings.Google, n.Log),
 	}, nil
 }

@@ -73,7 +73,7 @@ func (c *Core) created(ctx context.Context, who Caller, id string) (created run.
 		}
 	}
 	// The run is erased or broken, and reading it says which.
-	_, failure := c.row(ctx, who, Operate, id)
+	_, failure := c.row(ctx, who, Read, id)
 	return created, false, first(failure, err, fault.New(fault.HistoryBroken, "the first commit of run %s is gone", id))
 }
 
@@ -88,9 +88,12 @@ func (c *Core) duplicate(ctx context.Context, who Caller, id string, differing [
 	return answer, err
 }
 
-// mayRelax keeps a restricted key from the parts of a policy that let more through.
+// mayRelax keeps a restricted key, and a person who needs an approver, from the parts of a policy that let more through.
 func mayRelax(who Caller, p api.Policy) error {
-	if who.Restricted && (len(p.Authorize) > 0 || len(p.ReadRequests) > 0) {
+	switch relaxes := len(p.Authorize) > 0 || len(p.ReadRequests) > 0; {
+	case relaxes && who.NeedsApprover:
+		return fault.New(fault.Forbidden, "this account requires another person's approval, so you may not allow an effect in advance")
+	case relaxes && who.Restricted:
 		return fault.New(fault.Forbidden, "a restricted key may not direct a run that has policy.authorize or policy.read_requests")
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/base32"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/ramtrail/ramtrail/internal/domain/account"
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/pkg/api"
+	"github.com/ramtrail/ramtrail/pkg/fault"
 )
 
 const (
@@ -25,26 +27,81 @@ var credentialName = regexp.MustCompile(`^[\p{L}\p{N}][\p{L}\p{M}\p{N} _.@+:'-]{
 
 // PutCredential seals a login for one origin, replacing any of that name.
 func (c *Core) PutCredential(ctx context.Context, who Caller, name string, r api.CredentialRequest) (api.CredentialAnswer, error) {
+	return c.storeCredential(ctx, who, func(*account.Account) ([]fact.Fact, account.CredentialStored, error) {
+		stored, err := checkCredential(strings.TrimSpace(name), r)
+		return nil, stored, err
+	})
+}
+
+// AddCredential is PutCredential, but keeps the logins that other origins have under the name. A page gets its own origin's.
+func (c *Core) AddCredential(ctx context.Context, who Caller, name string, r api.CredentialRequest) (api.CredentialAnswer, error) {
+	return c.storeCredential(ctx, who, func(*account.Account) ([]fact.Fact, account.CredentialStored, error) {
+		stored, err := checkCredential(strings.TrimSpace(name), r)
+		stored.KeepOthers = true
+		return nil, stored, err
+	})
+}
+
+// ChangeCredential changes the parts that are given. origin picks one of several with the name, and may be empty.
+func (c *Core) ChangeCredential(ctx context.Context, who Caller, name, origin string, change api.CredentialChange) (api.CredentialAnswer, error) {
+	return c.storeCredential(ctx, who, func(a *account.Account) ([]fact.Fact, account.CredentialStored, error) {
+		was, err := credentialOf(a, name, origin)
+		if err != nil {
+			return nil, account.CredentialStored{}, err
+		}
+		stored, err := checkCredential(was.Name, api.CredentialRequest{
+			Origin: or(change.Origin, was.Origin), Username: or(change.Username, was.Username),
+			Password: or(change.Password, was.Password), TOTPSecret: or(change.TOTPSecret, was.TOTPSecret),
+		})
+		if stored.KeepOthers = true; err != nil || stored.Origin == was.Origin {
+			return nil, stored, err
+		}
+		// Whoever could point a secret at a site of their own could read it.
+		if (change.Password == nil && was.Password != "") || (change.TOTPSecret == nil && was.Password == "") {
+			err = invalid("password must be given again to move a credential to another site")
+		} else if _, missing := credentialOf(a, was.Name, stored.Origin); missing == nil {
+			err = fault.New(fault.Conflict, "%s has a credential named %q already", stored.Origin, was.Name)
+		}
+		return fact.List(account.CredentialDeleted{Name: was.Name, Origin: was.Origin}), stored, err
+	})
+}
+
+// storeCredential commits a credential, after any facts that make way for it.
+func (c *Core) storeCredential(ctx context.Context, who Caller, decide func(*account.Account) ([]fact.Fact, account.CredentialStored, error)) (api.CredentialAnswer, error) {
 	if err := who.May(Operate); err != nil {
 		return api.CredentialAnswer{}, err
 	}
-	stored, err := checkCredential(strings.TrimSpace(name), r)
-	if err != nil {
-		return api.CredentialAnswer{}, err
-	}
 	var after *account.Account
-	err = c.amend(ctx, who.Actor(), who.Account, func(a *account.Account) ([]fact.Fact, error) {
+	var stored account.CredentialStored
+	err := c.amend(ctx, who.Actor(), who.Account, func(a *account.Account) (facts []fact.Fact, err error) {
 		after = a
-		if _, replaces := a.Credential(stored.Name); !replaces && len(a.Credentials) >= maxCredentials {
-			return nil, full("credentials", maxCredentials)
+		facts, stored, err = decide(a)
+		had, replaces := a.CredentialFor(stored.Name, stored.Origin)
+		if adds := len(facts) == 0 && (!replaces || (stored.KeepOthers && had.Origin != stored.Origin)); adds && len(a.Credentials) >= maxCredentials {
+			err = first(err, full("credentials", maxCredentials))
 		}
-		return fact.List(stored), nil
+		return append(facts, stored), err
 	})
 	if err != nil {
 		return api.CredentialAnswer{}, err
 	}
-	credential, _ := after.Credential(stored.Name)
+	credential, _ := after.CredentialFor(stored.Name, stored.Origin)
 	return api.CredentialAnswer{Credential: credentialView(credential)}, nil
+}
+
+// credentialOf finds exactly one credential. The origin may be empty if only one has the name.
+func credentialOf(a *account.Account, name, origin string) (account.Credential, error) {
+	site, _ := account.ParseOrigin(origin) // what is no origin matches none
+	found := slices.DeleteFunc(slices.Clone(a.Credentials), func(c account.Credential) bool {
+		return !strings.EqualFold(c.Name, strings.TrimSpace(name)) || (origin != "" && c.Origin != site)
+	})
+	switch len(found) {
+	case 0:
+		return account.Credential{}, noSuch("credential", name)
+	case 1:
+		return found[0], nil
+	}
+	return account.Credential{}, fault.New(fault.Conflict, "%d sites have a credential named %q", len(found), found[0].Name).Advise("Name one with ?origin=.")
 }
 
 func checkCredential(name string, r api.CredentialRequest) (account.CredentialStored, error) {
@@ -85,7 +142,7 @@ func totpSecret(text string) (string, error) {
 // Credentials lists the account's credentials, without their secrets.
 func (c *Core) Credentials(ctx context.Context, who Caller) (api.CredentialList, error) {
 	list := api.CredentialList{Credentials: []api.Credential{}}
-	a, err := c.own(ctx, who)
+	a, err := c.readable(ctx, who)
 	if err != nil {
 		return list, err
 	}
@@ -95,17 +152,14 @@ func (c *Core) Credentials(ctx context.Context, who Caller) (api.CredentialList,
 	return list, nil
 }
 
-// DeleteCredential removes a credential.
-func (c *Core) DeleteCredential(ctx context.Context, who Caller, name string) error {
+// DeleteCredential removes a credential. origin picks one of several with the name, and may be empty.
+func (c *Core) DeleteCredential(ctx context.Context, who Caller, name, origin string) error {
 	if err := who.May(Operate); err != nil {
 		return err
 	}
 	return c.amend(ctx, who.Actor(), who.Account, func(a *account.Account) ([]fact.Fact, error) {
-		credential, ok := a.Credential(strings.TrimSpace(name))
-		if !ok {
-			return nil, noSuch("credential", name)
-		}
-		return fact.List(account.CredentialDeleted{Name: credential.Name}), nil
+		credential, err := credentialOf(a, name, origin)
+		return fact.List(account.CredentialDeleted{Name: credential.Name, Origin: credential.Origin}), err
 	})
 }
 

@@ -60,7 +60,7 @@ func (c *Core) Grant(ctx context.Context, who Caller, accountID string, r api.Gr
 
 // Credits is the account's balance, and its latest grants and charges.
 func (c *Core) Credits(ctx context.Context, who Caller) (api.Credits, error) {
-	if err := who.May(Operate); err != nil {
+	if err := who.May(Read); err != nil {
 		return api.Credits{}, err
 	}
 	s, err := c.ledger(ctx, who.Account)

@@ -39,7 +39,7 @@ func current[T any](ctx context.Context, c *Core, stream, subject string, read f
 
 // reached reads the projection once a stream's checkpoint has reached a sequence.
 func reached[T any](ctx context.Context, c *Core, stream string, seq int64, read func(context.Context) (T, error)) (none T, _ error) {
-	moved, stop, err := c.lookout.watch(stream)
+	moved, stop, err := c.waiters.watch(stream)
 	if err != nil {
 		return none, err
 	}

@@ -46,7 +46,7 @@ func (c *Core) Follow(ctx context.Context, who Caller, id string, after int, eac
 			return err
 		}
 		select {
-		case <-c.lookout.closing:
+		case <-c.waiters.closing:
 			return nil
 		case <-ctx.Done():
 			return ctx.Err()

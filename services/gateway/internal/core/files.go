@@ -39,7 +39,7 @@ func (c *Core) PutFile(ctx context.Context, who Caller, name, mediaType string, 
 
 // Artifact is one of the account's screenshots, downloads or uploads. Its name, type and bytes are untrusted.
 func (c *Core) Artifact(ctx context.Context, who Caller, id string) (blob.Blob, []byte, error) {
-	if err := who.May(Operate); err != nil {
+	if err := who.May(Read); err != nil {
 		return blob.Blob{}, nil, err
 	}
 	if !blobID.MatchString(id) {

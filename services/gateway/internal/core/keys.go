@@ -35,8 +35,12 @@ func (c *Core) IssueKey(ctx context.Context, who Caller, accountID string, r api
 		return api.KeyAnswer{}, err
 	}
 	issued, secret := newKey(accountID, r)
+	issued.ID = who.newID("key")
 	var after *account.Account
 	err = c.amend(ctx, who.Actor(), accountID, func(a *account.Account) ([]fact.Fact, error) {
+		if _, made := a.NameOf(issued.ID); made {
+			return nil, fault.New(fault.Conflict, "this key has been made already, and its secret was shown then")
+		}
 		if after = a; len(a.Keys) >= maxKeys {
 			return nil, full("keys", maxKeys)
 		}

@@ -35,7 +35,10 @@ func (c *Core) Welcome(ctx context.Context, had api.ClientKeys) (config api.Clie
 		config.Keys, link = api.ClientKeys{Admin: keep(had.Admin, api.Admin), Runner: keep(had.Runner, api.Runner)}, api.Link{}
 		if config.Keys.Admin != had.Admin && config.Keys.Runner != had.Runner {
 			var issued account.LinkIssued
-			issued, link = c.newLink(id)
+			issued, link = c.newLink(id, "")
+			if a.Exists() {
+				issued.Person = a.Owners()[0].ID
+			}
 			facts = append(facts, issued)
 		}
 		return facts, nil

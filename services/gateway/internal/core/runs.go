@@ -68,7 +68,7 @@ func (c *Core) awaitRow(ctx context.Context, who Caller, id, topic string, wait 
 	if err := first(who.May(Observe), between("wait", wait, 0, api.MaxWaitSeconds)); err != nil {
 		return readmodel.Run{}, err
 	}
-	changed, stop, err := c.lookout.watch(topic)
+	changed, stop, err := c.waiters.watch(topic)
 	if err != nil {
 		return readmodel.Run{}, err
 	}
@@ -78,7 +78,7 @@ func (c *Core) awaitRow(ctx context.Context, who Caller, id, topic string, wait 
 	if err != nil || wait == 0 || done(r) {
 		return r, err
 	}
-	for err == nil && !done(r) && c.lookout.await(ctx, changed, deadline) {
+	for err == nil && !done(r) && c.waiters.await(ctx, changed, deadline) {
 		r, err = c.newer(ctx, who, r)
 	}
 	if err != nil {
@@ -88,7 +88,27 @@ func (c *Core) awaitRow(ctx context.Context, who Caller, id, topic string, wait 
 }
 
 func (c *Core) answer(ctx context.Context, who Caller, r api.Run) (api.RunAnswer, error) {
-	return api.RunAnswer{Run: r}, c.checkReady(ctx, who, r)
+	err := first(c.checkReady(ctx, who, r), c.explainQueue(ctx, who, &r))
+	return api.RunAnswer{Run: r}, err
+}
+
+// explainQueue says why a queued run cannot start, when no executor could take it.
+func (c *Core) explainQueue(ctx context.Context, who Caller, r *api.Run) error {
+	if r.Status != api.Queued {
+		return nil
+	}
+	a, err := c.Account(ctx, who.Account)
+	if err != nil {
+		return err
+	}
+	computer, known := a.Computer(r.ComputerID)
+	switch live, ready := c.node.Presence.Pool(computer.Pool); {
+	case known && !live:
+		r.WaitingFor = fmt.Sprintf("an executor in the pool %q, where none is running", computer.Pool)
+	case known && !ready:
+		r.WaitingFor = fmt.Sprintf("a working browser in the pool %q, whose executors have none", computer.Pool)
+	}
+	return nil
 }
 
 // checkReady narrows a required action's Ready by what lies outside the run.
@@ -134,7 +154,9 @@ func (c *Core) Runs(ctx context.Context, who Caller, q api.RunQuery) (api.RunLis
 		rows, list.NextBefore = rows[:limit], new(fmt.Sprintf(cursorForm, last.Time, last.Seq))
 	}
 	for i := 0; i < len(rows) && err == nil; i++ {
-		list.Runs, err = append(list.Runs, rows[i].Run), c.checkReady(ctx, who, rows[i].Run)
+		var answer api.RunAnswer
+		answer, err = c.answer(ctx, who, rows[i].Run)
+		list.Runs = append(list.Runs, answer.Run)
 	}
 	return list, err
 }
@@ -153,7 +175,11 @@ func (c *Core) checkQuery(ctx context.Context, who Caller, q api.RunQuery) (befo
 		return before, err
 	}
 	a, err := c.Account(ctx, who.Account)
-	if err == nil {
+	if err != nil {
+		return before, err
+	}
+	// A retired computer's runs stay. The query trusts the id, so it must be one of this account's.
+	if _, known := a.NameOf(q.ComputerID); !known {
 		_, err = computerOf(a, q.ComputerID)
 	}
 	return before, err
@@ -161,13 +187,13 @@ func (c *Core) checkQuery(ctx context.Context, who Caller, q api.RunQuery) (befo
 
 // Viewer is the link to a live picture of the run's browser.
 func (c *Core) Viewer(ctx context.Context, who Caller, id string) (api.Link, error) {
-	_, err := c.row(ctx, who, Operate, id)
+	_, err := c.row(ctx, who, Read, id)
 	return api.Link{URL: c.PublicURL + "/console/runs/" + id + "/viewer"}, err
 }
 
 // Intervention says what a run needs of a person, and where they can give it.
 func (c *Core) Intervention(ctx context.Context, who Caller, id string) (api.Intervention, error) {
-	r, err := c.row(ctx, who, Operate, id)
+	r, err := c.row(ctx, who, Read, id)
 	if err != nil {
 		return api.Intervention{}, err
 	}

@@ -15,121 +15,109 @@ import (
 const (
 	// SessionLife is how long a person stays signed in.
 	SessionLife = 14 * 24 * time.Hour
-	// maxSessions bounds an account's sessions. A further one ends the oldest.
+	// maxSessions bounds a person's sessions. A further one ends their oldest.
 	maxSessions = 200
 )
 
-// Visitor finds the person behind a session's token, and their account's name.
-// A person's id is that of their session: each sign-in is one person.
-func (c *Core) Visitor(ctx context.Context, token string) (who Caller, name string, err error) {
-	signedOut := fault.New(fault.Unauthorized, "you are not signed in")
+// Visitor finds the person behind a session's token, and their account's name. It reads
+// the account's newest commit each time, so a removal or a new role holds at once on every gateway.
+func (c *Core) Visitor(ctx context.Context, token string) (who Caller, accountName string, err error) {
 	id, ok := account.Issuer(account.SessionToken, token)
 	if !ok {
-		return who, "", signedOut
+		return who, "", signedOut()
 	}
 	a, err := c.Account(ctx, id)
 	if err != nil {
 		return who, "", err
 	}
-	session, ok := a.Session(account.Digest(token), time.Now())
+	session, _ := a.Session(account.Digest(token), time.Now())
+	p, ok := a.Person(session.Person)
 	if !ok {
-		return who, "", signedOut
+		return who, "", signedOut()
 	}
-	return Person(id, session.ID), a.Name, nil
+	return Caller{Account: id, Person: p.ID, Session: session.ID, Name: p.Name, Role: p.Role, NeedsApprover: a.SeparateApprover}, a.Name, nil
 }
 
-// SignIn starts a session with a password, and returns its token. The caller limits the attempts.
-func (c *Core) SignIn(ctx context.Context, name, password, address string) (string, error) {
-	wrong := fault.New(fault.Unauthorized, "the account or the password is wrong")
-	id := account.ID(name)
-	checked, err := c.Account(ctx, id)
+func signedOut() error { return fault.New(fault.Unauthorized, "you are not signed in") }
+
+func hasSession(a *account.Account, id string) bool {
+	return slices.ContainsFunc(a.Sessions, func(s account.SignedIn) bool { return s.ID == id })
+}
+
+// SignIn starts a session with a password, and returns its token. With no
+// email it is the first owner's. The caller limits the attempts.
+func (c *Core) SignIn(ctx context.Context, accountName, email, password, address string) (string, error) {
+	wrong := fault.New(fault.Unauthorized, "the account, the email or the password is wrong")
+	id := account.ID(accountName)
+	a, err := c.Account(ctx, id)
 	if err != nil {
 		return "", err
+	}
+	checked, _ := a.PersonWithEmail(email)
+	if email == "" {
+		checked, _ = a.Person(a.FirstOwner())
 	}
 	if !checked.HasPassword(password) {
 		return "", wrong
 	}
-	return c.startSession(ctx, id, account.SignedIn{Address: address}, func(a *account.Account) error {
-		if a.PasswordHash != checked.PasswordHash {
+	token := account.Token(account.SessionToken, id, rand.Text())
+	return token, c.startSession(ctx, id, token, checked, account.SignedIn{Address: address}, func(a *account.Account) error {
+		if now, _ := a.Person(checked.ID); now.PasswordHash != checked.PasswordHash {
 			return wrong
 		}
 		return nil
 	})
 }
 
-// LinkAccount is the name of the account that a sign-in link is good for. It does not spend the link.
-func (c *Core) LinkAccount(ctx context.Context, token string) (string, error) {
-	id, ok := account.Issuer(account.LinkToken, token)
-	if !ok {
-		return "", spentLink()
-	}
-	a, err := c.Account(ctx, id)
-	if err != nil {
-		return "", err
-	}
-	return a.Name, checkLink(a, token)
-}
-
-// SignInWithLink spends a link on a session, and returns the session's token.
-func (c *Core) SignInWithLink(ctx context.Context, token, address string) (string, error) {
-	name, err := c.LinkAccount(ctx, token)
-	if err != nil {
-		return "", err
-	}
-	session := account.SignedIn{Address: address, Link: account.Digest(token)}
-	return c.startSession(ctx, account.ID(name), session, func(a *account.Account) error { return checkLink(a, token) })
-}
-
-func checkLink(a *account.Account, token string) error {
-	if !a.HasLink(account.Digest(token), time.Now()) {
-		return spentLink()
-	}
-	return nil
-}
-
-func spentLink() error {
-	return fault.New(fault.Unauthorized, "this link has been used or has expired; sign in with a password, or ask the operator for a new link")
-}
-
-func (c *Core) startSession(ctx context.Context, id string, s account.SignedIn, admits func(*account.Account) error) (string, error) {
-	token := account.Token(account.SessionToken, id, rand.Text())
-	s.ID, s.Hash, s.Expires = node.RandomID("person"), account.Digest(token), time.Now().UTC().Add(SessionLife)
-	return token, c.amend(ctx, fact.Person(s.ID), id, func(a *account.Account) ([]fact.Fact, error) {
-		if len(a.Sessions) >= maxSessions {
-			return fact.List(account.SignedOut{ID: a.Sessions[0].ID}, s), admits(a)
+// startSession commits a person's session if admits still allows it. The same token again is the same session.
+func (c *Core) startSession(ctx context.Context, id, token string, p account.Person, s account.SignedIn, admits func(*account.Account) error) error {
+	s.ID, s.Person, s.Hash, s.Expires = node.RandomID("session"), p.ID, account.Digest(token), time.Now().UTC().Add(SessionLife)
+	return c.amend(ctx, fact.Person(p.ID).Named(p.Name), id, func(a *account.Account) ([]fact.Fact, error) {
+		if _, started := a.Session(s.Hash, time.Now()); started {
+			return nil, nil
+		}
+		theirs := slices.DeleteFunc(slices.Clone(a.Sessions), func(s account.SignedIn) bool { return s.Person != p.ID })
+		if len(theirs) >= maxSessions {
+			return fact.List(account.SignedOut{ID: theirs[0].ID}, s), admits(a)
 		}
 		return fact.List(s), admits(a)
 	})
 }
 
-// SignOut ends one of the sessions of a person's account. Ending it again is no error.
+// SignOut ends a session: one of the caller's own, or for an owner anyone's. Ending it again is no error.
 func (c *Core) SignOut(ctx context.Context, who Caller, sessionID string) error {
 	if err := who.inPerson(); err != nil {
 		return err
 	}
 	return c.amend(ctx, who.Actor(), who.Account, func(a *account.Account) ([]fact.Fact, error) {
-		if !slices.ContainsFunc(a.Sessions, func(s account.SignedIn) bool { return s.ID == sessionID }) {
+		i := slices.IndexFunc(a.Sessions, func(s account.SignedIn) bool { return s.ID == sessionID })
+		switch {
+		case i < 0:
 			return nil, nil
+		case a.Sessions[i].Person != who.Person:
+			return fact.List(account.SignedOut{ID: sessionID}), who.May(Manage)
 		}
 		return fact.List(account.SignedOut{ID: sessionID}), nil
 	})
 }
 
-// AsksPassword reports whether a person must give the password to change it.
+// AsksPassword reports whether a person must give their password to change it.
 // One who came by a link need not, since that is how a forgotten one is replaced.
 func AsksPassword(a *account.Account, who Caller) bool {
-	byLink := slices.ContainsFunc(a.Sessions, func(s account.SignedIn) bool { return s.ID == who.Person && s.Link != "" })
-	return a.PasswordHash != "" && !byLink
+	p, _ := a.Person(who.Person)
+	byLink := slices.ContainsFunc(a.Sessions, func(s account.SignedIn) bool { return s.ID == who.Session && s.Link != "" })
+	return p.PasswordHash != "" && !byLink
 }
 
-// SetPassword replaces the password of a person's account, and ends its other sessions.
+// SetPassword replaces the caller's password, ends their other sessions and voids their links.
 func (c *Core) SetPassword(ctx context.Context, who Caller, current, password string) error {
 	if err := first(who.inPerson(), checkPassword(password)); err != nil {
 		return err
 	}
-	set := account.PasswordSet{Keep: who.Person, Sealed: hashPassword(password)}
+	set := account.PasswordSet{Person: who.Person, Keep: who.Session, Sealed: hashPassword(password)}
 	return c.amend(ctx, who.Actor(), who.Account, func(a *account.Account) ([]fact.Fact, error) {
-		if AsksPassword(a, who) && !a.HasPassword(current) {
+		// A form that is sent again finds its new password in place, and proves as much with that one.
+		if p, _ := a.Person(who.Person); AsksPassword(a, who) && !p.HasPassword(current) && !p.HasPassword(password) {
 			return nil, fault.New(fault.Unauthorized, "the current password is wrong")
 		}
 		return fact.List(set), nil

@@ -16,7 +16,7 @@ import (
 
 // lineage is a run and its predecessors, oldest first. It goes no further back than one that is erased.
 func (c *Core) lineage(ctx context.Context, who Caller, id string) ([]readmodel.Run, error) {
-	r, err := c.row(ctx, who, Operate, id)
+	r, err := c.row(ctx, who, Read, id)
 	runs := []readmodel.Run{r}
 	for err == nil && r.PreviousRunID != nil {
 		id = *r.PreviousRunID
@@ -57,7 +57,7 @@ func (c *Core) Artifacts(ctx context.Context, who Caller, id string) (api.Artifa
 
 // Notices lists the attempts to tell a run's webhook of its pauses and its end.
 func (c *Core) Notices(ctx context.Context, who Caller, id string) ([]notice.Attempt, error) {
-	if err := first(who.May(Operate), checkRunID(id)); err != nil {
+	if err := first(who.May(Read), checkRunID(id)); err != nil {
 		return nil, err
 	}
 	s, err := eventlog.Load(ctx, c.node.Log.Public(), streams.Notice(who.Account, id), &notice.History{})
@@ -69,6 +69,9 @@ func (c *Core) Notices(ctx context.Context, who Caller, id string) ([]notice.Att
 
 // Recipe is the script that repeats a successful run. It is read from the log, which alone holds what was typed.
 func (c *Core) Recipe(ctx context.Context, who Caller, id string) (api.Recipe, error) {
+	if err := who.May(Operate); err != nil {
+		return api.Recipe{}, err
+	}
 	runs, err := c.lineage(ctx, who, id)
 	if err != nil {
 		return api.Recipe{}, err

@@ -37,7 +37,7 @@ func (c *Core) View(who Caller, scope string) (*View, error) {
 		}
 		newest <- msg.Data
 	})
-	return &View{Frames: newest, Closing: c.lookout.closing, conn: c.node.Conn, who: who, scope: scope, frames: frames}, err
+	return &View{Frames: newest, Closing: c.waiters.closing, conn: c.node.Conn, who: who, scope: scope, frames: frames}, err
 }
 
 // Watch keeps frames flowing. While the person is present, it also keeps their control from lapsing.

@@ -12,6 +12,7 @@ const (
 	get    = http.MethodGet
 	post   = http.MethodPost
 	put    = http.MethodPut
+	patch  = http.MethodPatch
 	remove = http.MethodDelete
 )
 
@@ -68,7 +69,12 @@ func (r router) account() {
 	add(put, "/credentials/:name", taking(func(c call, b api.CredentialRequest) error {
 		return c.ok(r.Core.PutCredential(c.ctx, c.who, c.id(), b))
 	}))
-	add(remove, "/credentials/:name", func(c call) error { return c.done(r.Core.DeleteCredential(c.ctx, c.who, c.id())) })
+	add(patch, "/credentials/:name", taking(func(c call, b api.CredentialChange) error {
+		return c.ok(r.Core.ChangeCredential(c.ctx, c.who, c.id(), c.QueryParam("origin"), b))
+	}))
+	add(remove, "/credentials/:name", func(c call) error {
+		return c.done(r.Core.DeleteCredential(c.ctx, c.who, c.id(), c.QueryParam("origin")))
+	})
 	add(get, "/webhook-secret", func(c call) error { return c.ok(r.Core.WebhookSecret(c.ctx, c.who)) })
 	add(post, "/webhook-secret", func(c call) error { return c.ok(r.Core.RotateWebhookSecret(c.ctx, c.who)) })
 	add(post, "/files", r.upload)
@@ -86,7 +92,10 @@ func (r router) admin() {
 		return c.created(r.Core.AddComputer(c.ctx, c.who, c.id(), b))
 	}))
 	add(post, "/accounts/:id/credits", taking(func(c call, b api.GrantRequest) error { return c.ok(r.Core.Grant(c.ctx, c.who, c.id(), b)) }))
-	add(post, "/accounts/:id/sign-in-link", func(c call) error { return c.created(r.Core.IssueLink(c.ctx, c.who, c.id())) })
+	add(post, "/accounts/:id/sign-in-link", func(c call) error { return c.created(r.Core.IssueLink(c.ctx, c.who, c.id(), "")) })
+	add(patch, "/computers/:id", taking(func(c call, b api.ComputerChange) error { return c.ok(r.Core.ChangeComputer(c.ctx, c.who, c.id(), b)) }))
+	add(remove, "/computers/:id", func(c call) error { return c.done(r.Core.RetireComputer(c.ctx, c.who, c.id())) })
+	r.people()
 	add(remove, "/keys/:id", func(c call) error { return c.done(r.Core.RevokeKey(c.ctx, c.who, c.id())) })
 	add(remove, "/runs/:id", func(c call) error { return c.done(r.Core.Erase(c.ctx, c.who, c.id())) })
 }
