@@ -101,19 +101,35 @@ func (c doctorCommand) checks(ctx context.Context, env Env) (all []check) {
 	if c.Install {
 		return all
 	}
-	return append(all,
+	all = append(all,
 		check{"egress", []string{"browser-executor", "gateway"}, c.checkEgress},
 		check{"data", nil, c.checkFolder},
 		check{"nats", nil, c.checkNATS},
 		check{"database", []string{"gateway", "scheduler", "projector"}, c.checkDatabase},
 		check{"gateway", []string{"gateway"}, c.checkGateway},
-		check{"brain", []string{"scheduler"}, func(ctx context.Context) (string, error) {
-			if !c.Brain.Configured() {
-				return "none: scripts and the browser API work. For agent runs set RAM_BRAIN_MODEL, with RAM_BRAIN_URL or RAM_BRAIN_API_KEY", nil
-			}
-			return c.Brain.Model + " answers, and calls tools", env.ProbeBrain(ctx, c.Brain)
-		}},
 	)
+	return append(all, c.brainChecks(env)...)
+}
+
+// brainChecks has one check for each model.
+func (c doctorCommand) brainChecks(env Env) (all []check) {
+	scheduler := []string{"scheduler"}
+	models, _ := c.Brain.Models() // the command line's parser has validated them
+	for _, m := range models {
+		all = append(all, check{"brain", scheduler, func(ctx context.Context) (string, error) {
+			err := env.ProbeBrain(ctx, m.Brain)
+			if err != nil && len(models) > 1 {
+				err = fmt.Errorf("%s: %w", m.Name, err)
+			}
+			return m.Name + " answers, and calls tools", err
+		}})
+	}
+	if len(all) == 0 {
+		all = append(all, check{"brain", scheduler, func(context.Context) (string, error) {
+			return "none: scripts and the browser API work. For agent runs set RAM_BRAIN_MODEL, with RAM_BRAIN_URL or RAM_BRAIN_API_KEY", nil
+		}})
+	}
+	return all
 }
 
 func (c doctorCommand) checkLaunch(ctx context.Context) (string, error) {

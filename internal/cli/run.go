@@ -33,6 +33,7 @@ type runCommand struct {
 	AllowedOrigin  []string `group:"Policy" placeholder:"ORIGIN" help:"The only origins that the browser may reach."`
 	ReadRequest    []string `group:"Policy" sep:"none" placeholder:"PATTERN" help:"A URL pattern of POSTs that only read. Repeatable."`
 
+	Model        string        `placeholder:"NAME" help:"One of the server's models. Default: its first."`
 	MaxCalls     int           `placeholder:"N" help:"Model calls before the run pauses. Default: 50."`
 	ResultSchema string        `placeholder:"FILE" predictor:"file" help:"A JSON Schema that the result's data must meet."`
 	StartWithin  time.Duration `placeholder:"DURATION" help:"Fail if the run is still queued after this long."`
@@ -88,7 +89,7 @@ func (c runCommand) request(env Env) (r api.RunRequest, err error) {
 	}
 	r.Prompt = cmp.Or(strings.Join(c.Goal, " "), r.Prompt)
 	r.StartURL, r.WebhookURL = cmp.Or(c.StartURL, r.StartURL), cmp.Or(c.WebhookURL, r.WebhookURL)
-	r.MaxCalls = cmp.Or(c.MaxCalls, r.MaxCalls)
+	r.Model, r.MaxCalls = cmp.Or(c.Model, r.Model), cmp.Or(c.MaxCalls, r.MaxCalls)
 	r.IdempotencyKey = cmp.Or(c.IdempotencyKey, r.IdempotencyKey, node.RandomID("cli"))
 	if c.StartWithin != 0 {
 		r.StartBy = new(time.Now().Add(c.StartWithin))

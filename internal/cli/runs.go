@@ -135,7 +135,9 @@ func runRows(answer api.RunAnswer) (rows [][]string) {
 		add("Data", string(r.Result.Data))
 	}
 	if u := r.Usage; u.ModelCalls > 0 {
-		add("Usage", fmt.Sprintf("%s, %d tokens in, %d out, %d credits", narrate.Count(u.ModelCalls, "model call"), u.InputTokens, u.OutputTokens, u.Credits))
+		add("Model", r.Model)
+		add("Usage", fmt.Sprintf("%s, %d tokens in (%d cached), %d out, %d credits",
+			narrate.Count(u.ModelCalls, "model call"), u.InputTokens, u.CachedTokens, u.OutputTokens, u.Credits))
 	}
 	add("Events", strconv.Itoa(r.LastEventID))
 	return rows

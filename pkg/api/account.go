@@ -76,6 +76,8 @@ type Capabilities struct {
 // Brain says whether there is a model for agent runs.
 type Brain struct {
 	Configured bool `json:"configured"`
+	// Models are the names that a run may choose from, the default first. It is absent unless there are several.
+	Models *[]string `json:"models,omitempty"`
 }
 
 // CredentialRequest is the body of PUT /api/credentials/{name}.

@@ -32,8 +32,10 @@ type RunRequest struct {
 	StartURL       string `json:"start_url,omitempty"`
 	AllowMutations bool   `json:"allow_mutations,omitempty"`
 	// StartBy is when a run that is still queued fails.
-	StartBy      *time.Time       `json:"start_by,omitempty"`
-	MaxCalls     int              `json:"max_calls,omitempty"`
+	StartBy  *time.Time `json:"start_by,omitempty"`
+	MaxCalls int        `json:"max_calls,omitempty"`
+	// Model is one of the names in brain.models of GET /api/status. Without it the run uses the first.
+	Model        string           `json:"model,omitempty"`
 	ResultSchema json.RawMessage  `json:"result_schema,omitempty"`
 	Steps        []browser.Action `json:"steps,omitempty"`
 	Variables    Variables        `json:"variables,omitempty"`

@@ -35,6 +35,8 @@ type Run struct {
 	Cancelling  bool  `json:"cancelling,omitempty"`
 	Usage       Usage `json:"usage"`
 	LastEventID int   `json:"last_event_id"`
+	// Model is the model that the run chose, or the one that has taken it over. It is absent for the default one.
+	Model string `json:"model,omitempty"`
 }
 
 // Stopped reports whether the run has ended or waits for a person. A wait returns at this.

@@ -67,6 +67,8 @@ type Usage struct {
 	InputTokens  int64 `json:"input_tokens"`
 	OutputTokens int64 `json:"output_tokens"`
 	Credits      int64 `json:"credits"`
+	// CachedTokens is the part of InputTokens that the provider read from its cache, which has a price of its own.
+	CachedTokens int64 `json:"cached_tokens,omitempty"`
 }
 
 // NeedType is a kind of pause.

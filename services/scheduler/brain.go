@@ -3,7 +3,6 @@ package scheduler
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
 	"time"
 
@@ -22,7 +21,8 @@ import (
 type brain struct {
 	conversation *prompt.Conversation
 	account      *eventlog.Subject[*account.Account]
-	// request is that of the call that was last reserved.
+	// model and request are those of the call that was last reserved.
+	model   *model
 	request chat.Request
 	// epoch is the last in which this worker owned the run.
 	epoch int
@@ -30,21 +30,22 @@ type brain struct {
 	settled bool
 }
 
-func (w *worker) price(input, output int64) int64 {
-	return int64(math.Ceil(float64(input)*w.Settings.Brain.PriceIn + float64(output)*w.Settings.Brain.PriceOut))
-}
-
 // reserve builds the next request, and sets its worst case aside.
 func (w *worker) reserve(ctx context.Context) (outcome, error) {
 	r := w.story.State
+	m := w.models[r.Model()]
+	if m == nil {
+		return func(r *run.Run, _ run.World) []fact.Fact { return r.ModelUnknown() }, nil
+	}
 	if err := w.catchUp(ctx); err != nil {
 		return nil, err
 	}
-	call := r.NextCall(w.Settings.Brain.Model, credentialNames(w.brain.account.State))
-	call.Context, call.MaxOutput, call.Vision = w.Settings.Brain.Context, w.Settings.Brain.MaxOutput, w.Settings.Brain.Vision
+	call := r.NextCall(m.Brain.Model, credentialNames(w.brain.account.State))
+	call.Context, call.MaxOutput, call.Vision = m.Context, m.MaxOutput, m.Vision
 	call.Wording = prompt.Version
-	w.brain.request = w.brain.conversation.Request(call)
-	call.Reserved, call.SHA256 = w.price(w.brain.request.WorstCase()), w.brain.request.Digest()
+	w.brain.model, w.brain.request = m, w.brain.conversation.Request(call)
+	mostInput, mostOutput := w.brain.request.WorstCase()
+	call.Reserved, call.SHA256 = m.Price(mostInput, 0, mostOutput), w.brain.request.Digest()
 	w.brain.settled = false
 	var covered bool
 	var open []credit.Reservation
@@ -95,21 +96,21 @@ func (w *worker) decideCredits(ctx context.Context, decide func(*credit.Ledger) 
 }
 
 func (w *worker) ask(ctx context.Context) (outcome, error) {
-	r := w.story.State
+	r, m := w.story.State, w.brain.model
 	began := time.Now()
-	reply, err := w.model.Ask(ctx, w.brain.request, func(ctx context.Context, id string) (string, []byte, error) {
+	reply, err := m.client.Ask(ctx, w.brain.request, func(ctx context.Context, id string) (string, []byte, error) {
 		image, data, err := w.Blobs.Get(ctx, r.Account, id)
 		return image.MediaType, data, err
 	})
 	if failure, ok := errors.AsType[*chat.Failure](err); ok && ctx.Err() == nil {
 		w.metrics.callTime.WithLabelValues(string(failure.Kind)).Observe(time.Since(began).Seconds())
-		w.logger.Warn("a model call failed", "kind", failure.Kind, "error", failure.Message)
-		return func(r *run.Run, world run.World) []fact.Fact { return r.Unanswered(world, *failure) }, nil
+		w.logger.Warn("a model call failed", "model", m.Name, "kind", failure.Kind, "error", failure.Message)
+		return func(r *run.Run, world run.World) []fact.Fact { return r.Unanswered(world, m.explain(*failure)) }, nil
 	} else if err != nil {
 		return nil, err
 	}
 	w.metrics.callTime.WithLabelValues("answered").Observe(time.Since(began).Seconds())
-	calls, cost := prompt.Parse(reply, r.Request), w.price(reply.Usage.InputTokens, reply.Usage.OutputTokens)
+	calls, cost := prompt.Parse(reply, r.Request), m.Price(reply.Usage.InputTokens, reply.Usage.CachedTokens, reply.Usage.OutputTokens)
 	return func(r *run.Run, _ run.World) []fact.Fact { return r.Answered(reply, calls, cost) }, nil
 }
 

@@ -10,7 +10,6 @@ import (
 	"github.com/ramtrail/ramtrail/internal/domain/run"
 	"github.com/ramtrail/ramtrail/internal/store/node"
 	"github.com/ramtrail/ramtrail/internal/store/presence"
-	"github.com/ramtrail/ramtrail/services/scheduler/internal/llm"
 )
 
 // scheduler is what the dispatcher and its workers share.
@@ -18,7 +17,7 @@ type scheduler struct {
 	*node.Node
 	actor   fact.Actor
 	logger  *slog.Logger
-	model   *llm.Client
+	models  map[string]*model
 	browser func(*run.Run) Browser
 	metrics metrics
 }
@@ -33,9 +32,11 @@ func Run(ctx context.Context, n *node.Node, ready func()) error {
 func RunWith(ctx context.Context, n *node.Node, ready func(), browser func(*run.Run) Browser) error {
 	s := &scheduler{
 		Node: n, actor: n.Actor(presence.Scheduler), logger: n.Logger.With("service", presence.Scheduler),
-		model: llm.New(n.Settings.Brain), browser: browser, metrics: newMetrics(n.Metrics),
+		models: newModels(n.Settings.Brain), browser: browser, metrics: newMetrics(n.Metrics),
 	}
-	n.Presence.Announce(ctx, presence.Member{Service: presence.Scheduler, Boot: n.Boot, Ready: n.Settings.Brain.Configured()})
+	n.Presence.Announce(ctx, presence.Member{
+		Service: presence.Scheduler, Boot: n.Boot, Ready: n.Settings.Brain.Configured(),
+	})
 	defer n.Presence.Leave(presence.Scheduler, n.Boot)
 	return newDispatcher(s).run(ctx, ready)
 }

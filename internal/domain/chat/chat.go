@@ -11,6 +11,8 @@ type Reply struct {
 	Text  string     `json:"text,omitempty"`
 	Calls []ToolCall `json:"calls,omitempty"`
 	Stop  Stop       `json:"stop,omitempty"`
+	// Refusal is the provider's explanation of a reply that was Refused, if it gave one.
+	Refusal string `json:"refusal,omitempty"`
 	// Provider names whose format Echo is in. Echo is what that provider needs sent back, such as thinking blocks.
 	Provider string          `json:"provider,omitempty"`
 	Echo     json.RawMessage `json:"echo,omitempty"`
@@ -41,6 +43,8 @@ type ToolCall struct {
 type Usage struct {
 	InputTokens  int64 `json:"input_tokens"`
 	OutputTokens int64 `json:"output_tokens"`
+	// CachedTokens is the part of the input that the provider read from its cache.
+	CachedTokens int64 `json:"cached_tokens,omitempty"`
 	// Estimated says that the provider reported none.
 	Estimated bool `json:"estimated,omitempty"`
 }
@@ -58,6 +62,8 @@ const (
 	Overflow FailureKind = "overflow"
 	// Rejected will fail again until a setting changes. The message names it.
 	Rejected FailureKind = "rejected"
+	// Declined is a request that the provider's content policy turned down. The same would be again.
+	Declined FailureKind = "declined"
 )
 
 // Failure is a call that gave no reply.
@@ -65,6 +71,8 @@ type Failure struct {
 	Kind       FailureKind
 	Message    string
 	RetryAfter time.Duration
+	// Model names the model that failed, and Fallback the one that may take over.
+	Model, Fallback string
 }
 
 func (f *Failure) Error() string { return f.Message }

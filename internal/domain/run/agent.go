@@ -116,6 +116,9 @@ func (r *Run) Answered(reply chat.Reply, calls []Call, credits int64) []fact.Fac
 			answered.Calls[i].Action = &masked
 		}
 	}
+	if reply.Stop == chat.Refused && !r.stopping() {
+		return fact.List(answered, refused(reply.Refusal))
+	}
 	if len(calls) == 0 {
 		return fact.List(answered, Nudged{"Your reply called no tool, so nothing happened. Call a tool. If the goal is reached or impossible, call finish."})
 	}
@@ -129,6 +132,11 @@ func (r *Run) Unanswered(w World, f chat.Failure) []fact.Fact {
 	switch {
 	case r.stopping():
 		return fact.List(failed)
+	case r.failsOver(f):
+		failed.Abandoned, failed.Fallback = f.Model, f.Fallback
+		return fact.List(failed)
+	case f.Kind == chat.Declined:
+		then = refused(f.Message)
 	case f.Kind == chat.Quota:
 		then = Pausing{api.Need{Type: api.NeedCredits, Reason: api.ReasonProviderQuota, Details: api.Details{Message: f.Message}}}
 	case f.Kind == chat.Rejected:

@@ -31,6 +31,9 @@ type conversation struct {
 	reserved                      int64
 	credentials                   []CredentialName
 	failures, squeeze, badReplies int
+	// fallback is the model that has taken over, and abandoned those that were down.
+	fallback  string
+	abandoned []string
 	// calls are those of the last reply that have not been run.
 	calls []Call
 	// blind says that the agent has taken a script over and has yet to see the page.
@@ -54,9 +57,12 @@ func (r *Run) applyConversation(e fact.Entry) {
 		}
 	case ModelFailed:
 		r.asking, r.notBefore = false, f.RetryAt
-		if f.Kind == chat.Overflow {
+		switch {
+		case f.Fallback != "":
+			r.fallback, r.abandoned, r.failures = f.Fallback, append(slices.Clip(r.abandoned), f.Abandoned), 0
+		case f.Kind == chat.Overflow:
 			r.squeeze++
-		} else {
+		default:
 			r.failures++
 		}
 	case ModelAnswered:
@@ -86,6 +92,7 @@ func (r *Run) hear(f ModelAnswered) {
 	}
 	r.Usage.ModelCalls++
 	r.Usage.InputTokens += f.Usage.InputTokens
+	r.Usage.CachedTokens += f.Usage.CachedTokens
 	r.Usage.OutputTokens += f.Usage.OutputTokens
 	r.Usage.Credits += f.Credits
 	if r.badReplies++; len(r.calls) > 0 && r.calls[0].Problem == "" {

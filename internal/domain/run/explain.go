@@ -18,6 +18,7 @@ const (
 	CodeResultInvalid      = "result_invalid"
 	CodeNoBrain            = "brain_not_configured"
 	CodeBrainRejected      = "brain_rejected"
+	CodeBrainRefused       = "brain_refused"
 	CodeBrainUnavailable   = "brain_unavailable"
 	CodeContextOverflow    = "context_overflow"
 	CodeBadReplies         = "bad_replies"

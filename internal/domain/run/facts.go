@@ -172,6 +172,9 @@ type ModelFailed struct {
 	Kind    chat.FailureKind `json:"kind"`
 	Message string           `json:"message"`
 	RetryAt time.Time        `json:"retry_at,omitzero"`
+	// Fallback names the model that takes the run over from the one named Abandoned.
+	Fallback  string `json:"fallback,omitempty"`
+	Abandoned string `json:"abandoned,omitempty"`
 }
 
 // ModelAnswered is a model's reply, and what it asks for.

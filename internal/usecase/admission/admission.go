@@ -41,7 +41,7 @@ func New(n *node.Node) (*Admission, error) {
 // can take a request that has passed Check.
 func (ad *Admission) Admit(ctx context.Context, a *account.Account, request api.RunRequest) (run.Created, error) {
 	computer, err := Computer(a, request.ComputerID)
-	if err := check.First(err, ad.Ready(request.Runtime == api.Agent), ad.CheckWebhook(ctx, request.WebhookURL)); err != nil {
+	if err := check.First(err, ad.Ready(request.Runtime == api.Agent), ad.checkModel(request.Model), ad.CheckWebhook(ctx, request.WebhookURL)); err != nil {
 		return run.Created{}, err
 	}
 	return run.Create(request, computer.Pool), nil

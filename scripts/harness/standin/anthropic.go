@@ -42,7 +42,7 @@ func (messages) read(r *Request) error {
 // readTurn makes one message of an assistant's turn, and one of each block of a user's.
 func readTurn(r *Request, turn rig.JSON) error {
 	if turn.Str("role") == "assistant" {
-		m, err := readBlocks(Message{Role: "assistant"}, turn.List("content"))
+		m, err := readBlocks(r, Message{Role: "assistant"}, turn.List("content"))
 		r.Messages = append(r.Messages, m)
 		return err
 	}
@@ -51,7 +51,7 @@ func readTurn(r *Request, turn rig.JSON) error {
 		if block.Str("type") == "tool_result" {
 			m, blocks = Message{Role: "tool", CallID: block.Str("tool_use_id")}, block.List("content")
 		}
-		m, err := readBlocks(m, blocks)
+		m, err := readBlocks(r, m, blocks)
 		if err != nil {
 			return err
 		}
@@ -60,7 +60,7 @@ func readTurn(r *Request, turn rig.JSON) error {
 	return nil
 }
 
-func readBlocks(m Message, blocks []rig.JSON) (Message, error) {
+func readBlocks(r *Request, m Message, blocks []rig.JSON) (Message, error) {
 	for _, block := range blocks {
 		switch block.Str("type") {
 		case "text":
@@ -68,8 +68,8 @@ func readBlocks(m Message, blocks []rig.JSON) (Message, error) {
 				return m, errors.New("a text block is blank")
 			}
 		case "thinking":
-			if m.Thinking += block.Str("thinking"); block.Str("signature") != sign(block.Str("thinking")) {
-				return m, errors.New("a thinking block has a wrong signature")
+			if m.Thinking += block.Str("thinking"); block.Str("signature") != sign(r, block.Str("thinking")) {
+				return m, errors.New("invalid `signature` in `thinking` block: the block is bound to a different conversation")
 			}
 		case "tool_use":
 			m.Calls = append(m.Calls, Call{block.Str("id"), block.Str("name"), block.At("input").String()})
@@ -86,13 +86,22 @@ func readBlocks(m Message, blocks []rig.JSON) (Message, error) {
 	return m, nil
 }
 
-func sign(thinking string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(thinking))) }
+// sign binds thinking to the instructions, the tools and the messages that have been read so far.
+func sign(r *Request, thinking string) string {
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(encode([]any{r.System, r.Tools, r.Text(), thinking}))))
+}
+
+func (messages) stopDetails(reply Reply) rig.M {
+	if reply.Refusal == "" {
+		return nil
+	}
+	return rig.M{"type": "refusal", "category": nil, "explanation": reply.Refusal}
+}
 
 func (messages) envelope(r *Request, reply Reply, content []rig.M, stop any) rig.M {
 	message := rig.M{"id": "msg_standin", "type": "message", "role": "assistant", "model": r.Model, "content": content, "stop_reason": stop}
 	if !reply.NoUsage {
-		cached := reply.Input / 2
-		message["usage"] = rig.M{"input_tokens": reply.Input - cached, "cache_read_input_tokens": cached, "output_tokens": reply.Output}
+		message["usage"] = rig.M{"input_tokens": reply.Input - reply.Cached, "cache_read_input_tokens": reply.Cached, "output_tokens": reply.Output}
 	}
 	return message
 }
@@ -104,7 +113,7 @@ func (messages) stop(reply Reply) string {
 func (m messages) whole(r *Request, reply Reply) any {
 	content := []rig.M{}
 	if reply.Thinking != "" {
-		content = append(content, rig.M{"type": "thinking", "thinking": reply.Thinking, "signature": sign(reply.Thinking)})
+		content = append(content, rig.M{"type": "thinking", "thinking": reply.Thinking, "signature": sign(r, reply.Thinking)})
 	}
 	if reply.Text != "" {
 		content = append(content, rig.M{"type": "text", "text": reply.Text})
@@ -117,7 +126,9 @@ func (m messages) whole(r *Request, reply Reply) any {
 		}
 		content = append(content, rig.M{"type": "tool_use", "id": call.ID, "name": call.Tool, "input": input})
 	}
-	return m.envelope(r, reply, content, m.stop(reply))
+	message := m.envelope(r, reply, content, m.stop(reply))
+	message["stop_details"] = m.stopDetails(reply)
+	return message
 }
 
 func (m messages) stream(r *Request, reply Reply) (events []event) {
@@ -132,7 +143,7 @@ func (m messages) stream(r *Request, reply Reply) (events []event) {
 			send("content_block_delta", rig.M{"index": index, "delta": rig.M{"type": kind, field: piece}})
 		}
 		if field == "thinking" {
-			send("content_block_delta", rig.M{"index": index, "delta": rig.M{"type": "signature_delta", "signature": sign(text)}})
+			send("content_block_delta", rig.M{"index": index, "delta": rig.M{"type": "signature_delta", "signature": sign(r, text)}})
 		}
 		send("content_block_stop", rig.M{"index": index})
 		index++
@@ -148,7 +159,7 @@ func (m messages) stream(r *Request, reply Reply) (events []event) {
 	for _, call := range reply.Calls {
 		block(rig.M{"type": "tool_use", "id": call.ID, "name": call.Tool, "input": rig.M{}}, "input_json_delta", "partial_json", call.Arguments)
 	}
-	last := rig.M{"delta": rig.M{"stop_reason": m.stop(reply)}}
+	last := rig.M{"delta": rig.M{"stop_reason": m.stop(reply), "stop_details": m.stopDetails(reply)}}
 	if !reply.NoUsage {
 		last["usage"] = rig.M{"output_tokens": reply.Output}
 	}

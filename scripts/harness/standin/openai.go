@@ -56,7 +56,10 @@ func (completions) usage(reply Reply) rig.M {
 	if reply.NoUsage {
 		return nil
 	}
-	return rig.M{"prompt_tokens": reply.Input, "completion_tokens": reply.Output, "total_tokens": reply.Input + reply.Output}
+	return rig.M{
+		"prompt_tokens": reply.Input, "completion_tokens": reply.Output, "total_tokens": reply.Input + reply.Output,
+		"prompt_tokens_details": rig.M{"cached_tokens": reply.Cached},
+	}
 }
 
 func (completions) stop(reply Reply) string {
@@ -68,7 +71,7 @@ func (c completions) whole(r *Request, reply Reply) any {
 	for _, call := range reply.Calls {
 		calls = append(calls, rig.M{"id": call.ID, "type": "function", "function": rig.M{"name": call.Tool, "arguments": call.Arguments}})
 	}
-	message := rig.M{"role": "assistant", "content": reply.Text, "reasoning_content": reply.Thinking, "tool_calls": calls}
+	message := rig.M{"role": "assistant", "content": reply.Text, "reasoning_content": reply.Thinking, "tool_calls": calls, "refusal": reply.Refusal}
 	body := c.envelope(r, "chat.completion", rig.M{"index": 0, "message": message, "finish_reason": c.stop(reply)})
 	body["usage"] = c.usage(reply)
 	return body
@@ -79,7 +82,7 @@ func (c completions) stream(r *Request, reply Reply) (events []event) {
 	send := func(delta rig.M, stop any) {
 		events = append(events, event{data: encode(c.envelope(r, object, rig.M{"index": 0, "delta": delta, "finish_reason": stop}))})
 	}
-	send(rig.M{"role": "assistant"}, nil)
+	send(rig.M{"role": "assistant", "refusal": reply.Refusal}, nil)
 	for _, piece := range pieces(reply.Thinking) {
 		send(rig.M{"reasoning_content": piece}, nil)
 	}

@@ -23,9 +23,11 @@ type Reply struct {
 	Calls          []Call
 	// Cut says that the reply reached its length limit, and Filtered that the provider stopped it.
 	Cut, Filtered bool
-	// Input and Output are its tokens. With NoUsage it reports none.
-	Input, Output int
-	NoUsage       bool
+	// Refusal is the explanation with which the model declines.
+	Refusal string
+	// Input and Output are its tokens, and Cached a part of the input. With NoUsage it reports none.
+	Input, Cached, Output int
+	NoUsage               bool
 	// Broken drops the connection halfway.
 	Broken bool
 
@@ -100,7 +102,7 @@ func (reply Reply) stop(done, called, cut, filtered string) string {
 	switch {
 	case reply.Cut:
 		return cut
-	case reply.Filtered:
+	case reply.Filtered || reply.Refusal != "":
 		return filtered
 	case len(reply.Calls) > 0:
 		return called

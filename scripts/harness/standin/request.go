@@ -19,11 +19,13 @@ type Request struct {
 	Header   http.Header
 	Body     []byte
 	Provider string
-	Stream   bool
-	Model    string
-	System   string
-	Tools    []string
-	Messages []Message
+	// API is the route after /v1/, and Rule what stands before that.
+	API, Rule string
+	Stream    bool
+	Model     string
+	System    string
+	Tools     []string
+	Messages  []Message
 }
 
 // Message is a turn of the user or the assistant, or the result of a call.

@@ -1,5 +1,5 @@
 // Package standin is an HTTP server that the real SDKs take for a model. It
-// speaks Chat Completions and Anthropic Messages, streamed and whole, refuses
+// speaks Chat Completions, Responses and Anthropic Messages, streamed and whole, refuses
 // conversations that those providers refuse, and answers as a test scripts it.
 //
 //	model := standin.Start(t)
@@ -14,6 +14,7 @@
 package standin
 
 import (
+	"errors"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -28,6 +29,8 @@ import (
 const (
 	OpenAI    = "openai"
 	Anthropic = "anthropic"
+	// Responses is OpenAI, through its Responses API.
+	Responses = "responses"
 	Key       = "sk-standin-0123456789"
 	Name      = "standin"
 )
@@ -68,8 +71,11 @@ func Start(t rig.T) *Model {
 func (m *Model) Brain(provider string) rig.Option {
 	return func(env map[string]string) {
 		env["RAM_BRAIN_PROVIDER"], env["RAM_BRAIN_MODEL"], env["RAM_BRAIN_API_KEY"], env["RAM_BRAIN_URL"] = provider, Name, Key, m.URL
-		if provider == OpenAI {
+		if provider != Anthropic {
 			env["RAM_BRAIN_URL"] += "/v1"
+		}
+		if provider == Responses {
+			env["RAM_BRAIN_PROVIDER"], env["RAM_BRAIN_API"] = OpenAI, Responses
 		}
 	}
 }
@@ -120,10 +126,14 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, h *http.Request) {
 	body, _ := io.ReadAll(h.Body) // a body that is cut short is refused as broken JSON
 	r := &Request{Context: h.Context(), Header: h.Header, Body: body}
 	var d dialect
-	switch h.Method + " " + h.URL.Path {
-	case "POST /v1/chat/completions":
+	r.Rule, r.API, _ = strings.Cut(h.URL.Path, "/v1/")
+	r.Rule = strings.TrimPrefix(r.Rule, "/")
+	switch h.Method + " " + r.API {
+	case "POST chat/completions":
 		d, r.Provider = completions{}, OpenAI
-	case "POST /v1/messages":
+	case "POST responses":
+		d, r.Provider = responses{}, Responses
+	case "POST messages":
 		d, r.Provider = messages{}, Anthropic
 	default:
 		http.NotFound(w, h)
@@ -136,6 +146,9 @@ func (m *Model) reply(d dialect, r *Request, key string) Reply {
 	err := d.read(r)
 	if err == nil {
 		err = checkResults(r.Messages)
+	}
+	if rule := rules[r.Rule]; err == nil && rule != nil && rule(r) != "" {
+		err = errors.New(rule(r))
 	}
 	switch {
 	case key != Key:

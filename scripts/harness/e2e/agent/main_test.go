@@ -31,6 +31,7 @@ func TestMain(m *testing.M) {
 			servers[provider] = rig.Start(t, rig.Allow(site), model.Brain(provider))
 			servers[provider+" whole"] = rig.Start(t, rig.Allow(site), model.Brain(provider), rig.Set("RAM_BRAIN_STREAM", "false"))
 		}
+		servers[standin.Responses] = rig.Start(t, rig.Allow(site), model.Brain(standin.Responses))
 		return m.Run()
 	})
 }
@@ -65,7 +66,7 @@ type brain struct {
 	server *rig.Server
 }
 
-// withEach runs a test for both providers, streamed and, unless it is a long one, whole.
+// withEach runs a test for each API, streamed and, unless it is a long one, whole.
 func withEach(t *testing.T, long bool, test func(b brain)) {
 	for name, server := range servers {
 		if !long || !strings.HasSuffix(name, "whole") {

@@ -66,7 +66,7 @@ func TestBadRepliesDispatchNothing(t *testing.T) {
 	withEach(t, false, func(b brain) {
 		cut := standin.Reply{Cut: true, Calls: []standin.Call{{Tool: "navigate", Arguments: `{"url": "ht`}}}
 		for _, bad := range []standin.Reply{
-			standin.Do("teleport", nil), standin.Do("click", rig.M{"target": 4}), cut, {}, {Text: "I would click the button."}, {Filtered: true},
+			standin.Do("teleport", nil), standin.Do("click", rig.M{"target": 4}), cut, {}, {Text: "I would click the button."},
 		} {
 			run, sent := b.play("completed", rig.M{}, standin.Always(bad), done)
 			rig.Equal(b.t, "actions", len(b.events(run, "action.requested")), 0)

@@ -88,7 +88,7 @@ func (c *Core) Status(ctx context.Context, who Caller, computerID string) (api.C
 	if err != nil {
 		return api.ComputerStatus{}, err
 	}
-	status := api.ComputerStatus{Brain: api.Brain{Configured: c.hasBrain()}}
+	status := api.ComputerStatus{Brain: c.admission.Brain()}
 	if computerID == "" {
 		if len(a.Computers) != 1 {
 			return status, nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/anthropics/anthropic-sdk-go/v2"
@@ -25,8 +26,8 @@ type messages struct {
 
 func newMessages(brain settings.Brain) *messages {
 	options := []option.RequestOption{
-		option.WithEnvironmentProduction(), option.WithHTTPClient(newWire(brain.Timeout)), option.WithMaxRetries(0),
-		option.WithoutOpenTelemetry(), option.WithRequestTimeout(longestCall),
+		option.WithEnvironmentProduction(), option.WithHTTPClient(newWire(brain)), option.WithMaxRetries(0),
+		option.WithoutOpenTelemetry(), option.WithRequestTimeout(brain.Deadline),
 	}
 	if brain.URL != "" {
 		options = append(options, option.WithBaseURL(brain.URL))
@@ -37,13 +38,13 @@ func newMessages(brain settings.Brain) *messages {
 	return &messages{service: anthropic.NewMessageService(options...), stream: brain.Stream, extra: extraFields(brain)}
 }
 
-func (m *messages) ask(ctx context.Context, request chat.Request, pictures gallery) (chat.Reply, error) {
+func (m *messages) ask(ctx context.Context, a *attempt) (chat.Reply, error) {
 	params := anthropic.MessageNewParams{
-		Model: request.Model, MaxTokens: request.MaxOutput, Messages: turns(request.Messages, pictures),
-		System: []anthropic.TextBlockParam{{Text: request.System, CacheControl: anthropic.NewCacheControlEphemeralParam()}},
+		Model: a.Model, MaxTokens: a.MaxOutput, Messages: turns(a),
+		System: []anthropic.TextBlockParam{{Text: a.System, CacheControl: anthropic.NewCacheControlEphemeralParam()}},
 	}
 	params.SetExtraFields(m.extra)
-	for _, t := range request.Tools {
+	for _, t := range a.Tools {
 		params.Tools = append(params.Tools, anthropic.ToolUnionParam{OfTool: &anthropic.ToolParam{
 			Name: t.Name, Description: anthropic.String(t.Description), InputSchema: param.Override[anthropic.ToolInputSchemaParam](t.Parameters),
 		}})
@@ -53,7 +54,7 @@ func (m *messages) ask(ctx context.Context, request chat.Request, pictures galle
 		if err != nil {
 			return chat.Reply{}, err
 		}
-		return replyOf(whole, nil)
+		return replyOf(whole, nil, a.whole())
 	}
 	stream := m.service.NewStreaming(ctx, params)
 	defer stream.Close()
@@ -62,19 +63,23 @@ func (m *messages) ask(ctx context.Context, request chat.Request, pictures galle
 	arguments := map[int][]byte{}
 	for stream.Next() {
 		event := stream.Current()
+		piece := event.Delta
+		if err := a.grew(len(event.ContentBlock.RawJSON()) + len(piece.Text) + len(piece.Thinking) + len(piece.Signature) + len(piece.PartialJSON)); err != nil {
+			return chat.Reply{}, err
+		}
 		if err := message.Accumulate(event); err != nil {
 			return chat.Reply{}, err
 		}
-		if piece := event.Delta.PartialJSON; piece != "" {
-			arguments[int(event.Index)] = append(arguments[int(event.Index)], piece...)
+		if piece.PartialJSON != "" {
+			arguments[int(event.Index)] = append(arguments[int(event.Index)], piece.PartialJSON...)
 		}
 	}
 	if failed, ok := errors.AsType[*anthropic.Error](stream.Err()); ok {
-		return chat.Reply{}, &refusal{body: failed.RawJSON()}
+		return chat.Reply{}, &providerError{body: failed.RawJSON()}
 	} else if stream.Err() != nil {
 		return chat.Reply{}, stream.Err()
 	}
-	return replyOf(&message, arguments)
+	return replyOf(&message, arguments, a.whole())
 }
 
 // echoBlock keeps the order of a reply that has thinking, which must go back as it came.
@@ -82,18 +87,21 @@ func (m *messages) ask(ctx context.Context, request chat.Request, pictures galle
 type echoBlock struct {
 	Thinking json.RawMessage `json:"thinking,omitempty"`
 	Text     string          `json:"text,omitempty"`
+	// Prefix stands for the request to which the thinking is bound.
+	Prefix string `json:"prefix,omitempty"`
 }
 
-func replyOf(message *anthropic.Message, arguments map[int][]byte) (chat.Reply, error) {
+func replyOf(message *anthropic.Message, arguments map[int][]byte, prefix string) (chat.Reply, error) {
 	switch {
 	case message == nil || message.StopReason == "":
 		return chat.Reply{}, errCutShort
 	case message.StopReason == anthropic.StopReasonModelContextWindowExceeded:
-		return chat.Reply{}, &refusal{status: 200, body: "the reply ran into the end of the context window"}
+		return chat.Reply{}, &providerError{status: 200, body: "the reply ran into the end of the context window"}
 	}
 	used := message.Usage
-	reply := chat.Reply{Stop: stopOf(string(message.StopReason)), Provider: anthropicName, Usage: chat.Usage{
-		InputTokens: used.InputTokens + used.CacheCreationInputTokens + used.CacheReadInputTokens, OutputTokens: used.OutputTokens,
+	reply := chat.Reply{Stop: stopOf(string(message.StopReason)), Refusal: message.StopDetails.Explanation, Provider: anthropicName, Usage: chat.Usage{
+		InputTokens:  used.InputTokens + used.CacheCreationInputTokens + used.CacheReadInputTokens,
+		CachedTokens: used.CacheReadInputTokens, OutputTokens: used.OutputTokens,
 	}}
 	var echo []echoBlock
 	thought := false
@@ -108,7 +116,7 @@ func replyOf(message *anthropic.Message, arguments map[int][]byte) (chat.Reply, 
 			reply.Calls = append(reply.Calls, chat.ToolCall{ID: block.ID, Name: block.Name, Arguments: string(block.Input)})
 			echo = append(echo, echoBlock{})
 		case block.Type == "redacted_thinking", block.Type == "thinking" && (block.Signature != "" || reply.Stop == chat.Done):
-			thought, echo = true, append(echo, echoBlock{Thinking: json.RawMessage(block.RawJSON())})
+			thought, echo = true, append(echo, echoBlock{Thinking: json.RawMessage(block.RawJSON()), Prefix: prefix})
 		}
 	}
 	if thought {
@@ -119,18 +127,18 @@ func replyOf(message *anthropic.Message, arguments map[int][]byte) (chat.Reply, 
 
 // turns joins messages into turns that alternate. It marks two places for the
 // cache: the end, for the next request, and what is settled, for the one after a compaction.
-func turns(history []chat.Message, pictures gallery) []anthropic.MessageParam {
+func turns(a *attempt) []anthropic.MessageParam {
 	var all []anthropic.MessageParam
-	for i, m := range history {
+	for i, m := range a.Messages {
 		blocks := []anthropic.ContentBlockParamUnion{anthropic.NewTextBlock(m.Text)}
 		switch m.Role {
 		case chat.Assistant:
-			blocks = assistantBlocks(m)
+			blocks = assistantBlocks(a, i)
 		case chat.Result:
-			blocks[0] = resultBlock(m, pictures)
+			blocks[0] = resultBlock(m, a.pictures)
 		case chat.User:
 		}
-		if m.Settled || i == len(history)-1 {
+		if m.Settled || i == len(a.Messages)-1 {
 			if mark := blocks[len(blocks)-1].GetCacheControl(); mark != nil {
 				*mark = anthropic.NewCacheControlEphemeralParam()
 			}
@@ -147,10 +155,12 @@ func turns(history []chat.Message, pictures gallery) []anthropic.MessageParam {
 	return all
 }
 
-func assistantBlocks(m chat.Message) []anthropic.ContentBlockParamUnion {
+func assistantBlocks(a *attempt, at int) []anthropic.ContentBlockParamUnion {
+	m := a.Messages[at]
 	var echo []echoBlock
-	// A signature covers all that came before it, so thinking does not outlive a compaction.
-	if m.Provider != anthropicName || m.Rewritten || json.Unmarshal(m.Echo, &echo) != nil {
+	// A signature covers all that came before it, so thinking does not outlive a compaction or a new prompt.
+	stale := func(block echoBlock) bool { return block.Thinking != nil && block.Prefix != a.prefixes[at] }
+	if m.Provider != anthropicName || m.Rewritten || a.needs(noReasoning) || json.Unmarshal(m.Echo, &echo) != nil || slices.ContainsFunc(echo, stale) {
 		echo = nil
 		if strings.TrimSpace(m.Text) != "" {
 			echo = []echoBlock{{Text: m.Text}}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/ramtrail/ramtrail/internal/domain/chat"
@@ -20,6 +21,14 @@ type completion struct {
 	byIndex map[int]*draftCall
 	stop    string
 	usage   chat.Usage
+	// size is the bytes that are held.
+	size int
+	// reasons says that the server has a field reasoning_content, which then goes back even if it is empty.
+	reasons, ollama bool
+}
+
+type cachedTokens struct {
+	Cached int64 `json:"cached_tokens"`
 }
 
 type draftCall struct {
@@ -34,19 +43,25 @@ type draftCall struct {
 type completionEcho struct {
 	Message map[string]json.RawMessage `json:"message,omitempty"`
 	Calls   map[int]json.RawMessage    `json:"calls,omitempty"`
+	// Prefix stands for the request to which signed thinking is bound.
+	Prefix string `json:"prefix,omitempty"`
 }
 
 type completionChunk struct {
-	Error   any
-	Choices []struct {
+	Error       any
+	Fingerprint string `json:"system_fingerprint"`
+	Choices     []struct {
 		Message, Delta *completionPart
 		FinishReason   string `json:"finish_reason"`
 		Error          any
 	}
 	Usage *struct {
-		Prompt     int64 `json:"prompt_tokens"`
-		Completion int64 `json:"completion_tokens"`
-		Total      int64 `json:"total_tokens"`
+		Prompt     int64        `json:"prompt_tokens"`
+		Completion int64        `json:"completion_tokens"`
+		Total      int64        `json:"total_tokens"`
+		Details    cachedTokens `json:"prompt_tokens_details"`
+		// CacheHits is DeepSeek's name for the cached tokens.
+		CacheHits int64 `json:"prompt_cache_hit_tokens"`
 	}
 }
 
@@ -71,18 +86,19 @@ func (c *completion) add(raw string) error {
 		return fmt.Errorf("its answer is not a chat completion: %w", err)
 	}
 	if chunk.Error != nil {
-		return &refusal{body: raw}
+		return &providerError{body: raw}
 	}
+	c.ollama = c.ollama || chunk.Fingerprint == "fp_ollama"
 	if u := chunk.Usage; u != nil {
 		// Some servers count reasoning in the total alone.
-		c.usage = chat.Usage{InputTokens: u.Prompt, OutputTokens: max(u.Completion, u.Total-u.Prompt)}
+		c.usage = chat.Usage{InputTokens: u.Prompt, CachedTokens: max(u.Details.Cached, u.CacheHits), OutputTokens: max(u.Completion, u.Total-u.Prompt)}
 	}
 	if len(chunk.Choices) == 0 {
 		return nil
 	}
 	choice := chunk.Choices[0]
 	if choice.Error != nil || choice.FinishReason == "error" {
-		return &refusal{body: string(encode(map[string]any{"error": cmp.Or(choice.Error, "the reply broke off")}))}
+		return &providerError{body: string(encode(map[string]any{"error": cmp.Or(choice.Error, "the reply broke off")}))}
 	}
 	c.stop = cmp.Or(choice.FinishReason, c.stop)
 	if choice.Delta != nil {
@@ -95,14 +111,19 @@ func (c *completion) add(raw string) error {
 }
 
 func (c *completion) extend(part *completionPart, whole bool) {
-	c.text.WriteString(contentText(part.Content))
-	c.refusal.WriteString(textOf(part.Refusal))
-	c.reasoning.WriteString(textOf(part.Reasoning))
-	c.reasoningContent.WriteString(textOf(part.ReasoningContent))
+	c.write(&c.text, contentText(part.Content))
+	c.write(&c.refusal, textOf(part.Refusal))
+	c.write(&c.reasoning, textOf(part.Reasoning))
+	c.write(&c.reasoningContent, textOf(part.ReasoningContent))
+	c.reasons = c.reasons || (part.ReasoningContent != nil && string(part.ReasoningContent) != "null")
 	for _, detail := range part.ReasoningDetails {
 		if whole || len(c.details) == 0 || !joinDetail(c.details[len(c.details)-1], detail) {
-			c.details = append(c.details, detail)
+			c.details, c.size = append(c.details, detail), c.size+len(encode(detail))
+			continue
 		}
+		text, _ := detail["text"].(string)
+		summary, _ := detail["summary"].(string)
+		c.size += len(text) + len(summary)
 	}
 	if c.byIndex == nil {
 		c.byIndex = map[int]*draftCall{}
@@ -111,15 +132,21 @@ func (c *completion) extend(part *completionPart, whole bool) {
 		call := c.byIndex[piece.Index]
 		// Some servers give every call the index 0, and tell them apart by id.
 		if whole || call == nil || (piece.Function.Name != "" && call.name != "" && (piece.ID != call.id || json.Valid([]byte(call.arguments.String())))) {
-			call = &draftCall{}
+			call, c.size = &draftCall{}, c.size+len(`{"id":"","name":"","arguments":""}`)
 			c.calls, c.byIndex[piece.Index] = append(c.calls, call), call
 		}
 		call.id, call.name = cmp.Or(call.id, piece.ID), cmp.Or(call.name, piece.Function.Name)
-		call.arguments.WriteString(textOf(piece.Function.Arguments))
+		c.size += len(piece.ID) + len(piece.Function.Name) + len(piece.Extra)
+		c.write(&call.arguments, textOf(piece.Function.Arguments))
 		if textOf(piece.Extra) != "" {
 			call.extra = piece.Extra
 		}
 	}
+}
+
+func (c *completion) write(to *strings.Builder, text string) {
+	c.size += len(text)
+	to.WriteString(text)
 }
 
 // joinDetail adds a streamed piece to the reasoning block that it continues, if it does. A signature covers the whole block.
@@ -140,19 +167,29 @@ func joinDetail(block, piece map[string]any) bool {
 	return true
 }
 
-func (c *completion) reply() (chat.Reply, error) {
+// signedByAnthropic reports whether a block is thinking that holds only after the request that it answered.
+func signedByAnthropic(block map[string]any) bool {
+	format, _ := block["format"].(string)
+	return strings.HasPrefix(format, "anthropic") || (format == "" && block["signature"] != nil)
+}
+
+func (c *completion) reply(prefix string) (chat.Reply, error) {
 	if c.stop == "" {
 		return chat.Reply{}, errCutShort
 	}
 	reply := chat.Reply{Text: c.text.String(), Stop: stopOf(c.stop), Provider: openaiName, Usage: c.usage}
 	if c.refusal.Len() > 0 {
-		reply.Text, reply.Stop = c.refusal.String(), chat.Refused
+		reply.Refusal, reply.Stop = c.refusal.String(), chat.Refused
 	}
 	echo := completionEcho{Message: map[string]json.RawMessage{}, Calls: map[int]json.RawMessage{}}
-	for name, text := range map[string]string{"reasoning": c.reasoning.String(), "reasoning_content": c.reasoningContent.String()} {
-		if text != "" {
-			echo.Message[name] = encode(text)
-		}
+	if c.reasoning.Len() > 0 {
+		echo.Message["reasoning"] = encode(c.reasoning.String())
+	}
+	if c.reasons {
+		echo.Message["reasoning_content"] = encode(c.reasoningContent.String())
+	}
+	if slices.ContainsFunc(c.details, signedByAnthropic) {
+		echo.Prefix = prefix
 	}
 	if len(c.details) > 0 {
 		echo.Message["reasoning_details"] = encode(c.details)

@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -39,10 +40,11 @@ func serve(t *testing.T, brain settings.Brain, handlers ...http.HandlerFunc) *se
 		next(w, r)
 	}))
 	t.Cleanup(listener.Close)
-	brain.URL, brain.Model, brain.APIKey = listener.URL, "m", testKey
+	brain.URL, brain.Model, brain.APIKey = listener.URL+brain.URL, "m", testKey
 	if brain.Timeout == 0 {
 		brain.Timeout = time.Minute
 	}
+	brain.Deadline = cmp.Or(brain.Deadline, time.Hour)
 	s.Client = New(brain)
 	return s
 }

@@ -79,7 +79,7 @@ func TestThinkingGoesBackAsItCameUntilTheHistoryChanges(t *testing.T) {
 		`{"type":"content_block_stop","index":2}`,
 		`{"type":"message_delta","delta":{"stop_reason":"tool_use"},"usage":{"output_tokens":9}}`, `{"type":"message_stop"}`))
 	reply := s.reply(t, request())
-	if reply.Usage != (chat.Usage{InputTokens: 100, OutputTokens: 9}) || reply.Calls[0].Arguments != `{"broken` {
+	if reply.Usage != (chat.Usage{InputTokens: 100, CachedTokens: 90, OutputTokens: 9}) || reply.Calls[0].Arguments != `{"broken` {
 		t.Errorf("got %+v", reply)
 	}
 	history := after(reply)
