@@ -12,56 +12,6 @@ import (
 // is low-level: it takes locators and coordinates.
 const ModeAgent = "agent"
 
-// Verb names an action.
-type Verb string
-
-// The verbs of the browser API.
-const (
-	Open          Verb = "open"
-	Create        Verb = "create"
-	Navigate      Verb = "navigate"
-	Snapshot      Verb = "snapshot"
-	FillForm      Verb = "fill_form"
-	Fill          Verb = "fill"
-	Click         Verb = "click"
-	Follow        Verb = "follow"
-	Press         Verb = "press"
-	Select        Verb = "select"
-	Check         Verb = "check"
-	Hover         Verb = "hover"
-	Scroll        Verb = "scroll"
-	Drag          Verb = "drag"
-	Wait          Verb = "wait"
-	Screenshot    Verb = "screenshot"
-	Tabs          Verb = "tabs"
-	NewTab        Verb = "new_tab"
-	SwitchTab     Verb = "switch_tab"
-	CloseTab      Verb = "close_tab"
-	Back          Verb = "back"
-	Forward       Verb = "forward"
-	Reload        Verb = "reload"
-	Evaluate      Verb = "evaluate"
-	DialogPolicy  Verb = "dialog_policy"
-	Upload        Verb = "upload"
-	SaveProfile   Verb = "save_profile"
-	DeleteProfile Verb = "delete_profile"
-	Sessions      Verb = "sessions"
-	Takeover      Verb = "takeover"
-	Close         Verb = "close"
-	Type          Verb = "type"
-	ReadFile      Verb = "read_file"
-	Extract       Verb = "extract"
-	ExtractTable  Verb = "extract_table"
-)
-
-// The verbs that only runs have.
-const (
-	FillCredential Verb = "fill_credential" //nolint:gosec // a verb, not a secret
-	GoogleRequest  Verb = "google_request"
-	Expect         Verb = "expect"
-	ForEach        Verb = "for_each"
-)
-
 // Locator finds one element by one of four forms: Selector, Role with an
 // optional Name, Label, or Text.
 type Locator struct {
@@ -129,6 +79,8 @@ type Action struct {
 
 	Focus    string `json:"focus,omitempty"`
 	MaxChars int    `json:"max_chars,omitempty"`
+	// View asks for the page as a run's model sees it, in agent mode.
+	View bool `json:"view,omitempty"`
 	// Offset skips so many characters of the page's text, to read it in pieces.
 	Offset int `json:"offset,omitempty"`
 
@@ -169,6 +121,8 @@ type Action struct {
 
 	// Seconds is the longest that a wait lasts. With nothing to wait for, it lasts that long.
 	Seconds float64 `json:"seconds,omitempty"`
+	// Downloads makes a wait end when no file is on its way any more.
+	Downloads bool `json:"downloads,omitempty"`
 	// Gone makes a wait end when its text or element has gone.
 	Gone       bool   `json:"gone,omitempty"`
 	State      string `json:"state,omitempty"`

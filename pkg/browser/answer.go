@@ -42,6 +42,14 @@ type Answer struct {
 	// Screenshot is a PNG of the viewport.
 	Screenshot []byte     `json:"screenshot,omitempty"`
 	Downloads  []Download `json:"downloads,omitempty"`
+	// Arriving names the files that are still on their way. A later answer lists them in Downloads.
+	Arriving []string `json:"arriving,omitempty"`
+	// File is what a read_file read.
+	File *FileText `json:"file,omitempty"`
+	// Copied is the text that the page put on the clipboard.
+	Copied string `json:"copied,omitempty"`
+	// Notes tell where the outcome is not quite what was asked, as when a field rewrote its value.
+	Notes []string `json:"notes,omitempty"`
 	// TakeoverURL is the console page on which a signed-in person can take the session over.
 	TakeoverURL string `json:"takeover_url,omitempty"`
 	// Skipped says that a step's if_visible was not on the page.
@@ -62,6 +70,18 @@ type Download struct {
 	Name   string `json:"name"`
 	Size   int64  `json:"size"`
 	SHA256 string `json:"sha256"`
+}
+
+// FileText is a piece of a file's text. An image has none: it comes as the answer's screenshot.
+type FileText struct {
+	Name string `json:"name"`
+	// Format is "text", "xlsx", "pdf" or "image".
+	Format string `json:"format"`
+	Text   string `json:"text"`
+	// Length counts the characters of the whole text.
+	Length int `json:"length"`
+	// NextOffset is set when the text goes on: a read_file with this offset reads on.
+	NextOffset int `json:"next_offset,omitempty"`
 }
 
 // Location is the URL that the answer's observation shows, if it has one.

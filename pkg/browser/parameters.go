@@ -1,57 +1,106 @@
 package browser
 
 import (
-	"bytes"
-	"encoding/json"
+	"reflect"
 	"slices"
 	"strings"
 )
 
-// checkParameters checks the fields that the verb reads.
-func (a Action) checkParameters() error {
-	return first(a.checkRanges(), a.checkTarget(), a.checkOwnFields())
+// checkParameters checks the fields that the verb reads on a surface.
+func (a Action) checkParameters(on Surface) error {
+	spec := a.Verb.Spec()
+	err := first(a.checkRanges(), a.checkTarget(spec.aim))
+	if err == nil && spec.check != nil {
+		err = spec.check(a)
+	}
+	for _, p := range spec.Params {
+		if err == nil && p.offered(on) {
+			err = p.check(&a)
+		}
+	}
+	return err
 }
 
+// checkRanges checks what is wrong whatever the verb.
 func (a Action) checkRanges() error {
-	outside := func(size int) bool { return size != 0 && (size < MinViewport || size > MaxViewport) }
-	switch {
-	case a.TimeoutMS != nil && (*a.TimeoutMS < 1 || *a.TimeoutMS > MaxTimeoutMS):
-		return invalid("timeout_ms must be from 1 to %d", MaxTimeoutMS)
-	case outside(a.Width):
-		return invalid("width must be from %d to %d", MinViewport, MaxViewport)
-	case outside(a.Height):
-		return invalid("height must be from %d to %d", MinViewport, MaxViewport)
-	case a.MaxChars < 0:
-		return invalid("max_chars must not be negative")
-	case a.Offset < 0:
-		return invalid("offset must not be negative")
-	case a.Profile != "" && !profileName.MatchString(a.Profile):
+	if a.Profile != "" && !profileName.MatchString(a.Profile) {
 		return invalid("profile must be 1 to 80 letters, digits, dots, hyphens or underscores, and begin with a letter or digit")
+	}
+	for _, p := range named("timeout_ms", "width", "height", "max_chars", "offset") {
+		if err := p.check(&a); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-func (a Action) checkTarget() error {
-	aims := slices.Contains([]Verb{Click, Follow, Fill, Select, Check, Hover, Wait, Upload, FillCredential, Extract}, a.Verb)
-	if a.Agent() {
-		if !aims || a.ControlID() != "" {
-			return nil
+func (p Param) check(a *Action) error {
+	field := p.in(a)
+	switch empty := field.IsZero() || (field.Kind() == reflect.Slice && field.Len() == 0); {
+	case p.Required && p.enum != nil && empty:
+		return oneOf(p.Name, "", p.enum...)
+	case p.Required && (empty || (p.syntax > PlainText && strings.TrimSpace(field.String()) == "")):
+		return a.needs(given{p.Name, false})
+	case empty:
+		return nil
+	}
+	switch field = reflect.Indirect(field); field.Kind() {
+	case reflect.Int:
+		return p.checkNumber(float64(field.Int()))
+	case reflect.Float64:
+		if p.most > 0 {
+			return p.checkNumber(field.Float())
 		}
-		name := map[Verb]string{Click: "target_id", Hover: "target_id", Follow: "link_id", Fill: "field_id", Upload: "field_id"}
-		return a.needs(given{name[a.Verb], false})
+	case reflect.String:
+		return p.checkChoice(field.String())
+	case reflect.Slice:
+		if p.most > 0 && field.Len() > p.most {
+			return invalid("%s may hold %d at most, and holds %d", p.Name, p.most, field.Len())
+		}
+		texts, _ := field.Interface().([]string)
+		return p.checkChoice(texts...)
 	}
-	if a.ControlID() != "" {
-		return invalid(`target_id, link_id and field_id need "mode":"agent"; without it, send a locator`)
+	return nil
+}
+
+func (p Param) checkNumber(n float64) error {
+	switch {
+	case p.most > 0 && (n < float64(p.least) || n > float64(p.most)):
+		return invalid("%s must be from %d to %d", p.Name, p.least, p.most)
+	case n < 0:
+		return invalid("%s must not be negative", p.Name)
 	}
-	if a.Verb == Click && (a.X != nil || a.Y != nil) {
+	return nil
+}
+
+func (p Param) checkChoice(values ...string) error {
+	for _, value := range values {
+		if p.enum != nil && !slices.Contains(p.enum, value) {
+			return oneOf(p.Name, value, p.enum...)
+		}
+	}
+	return nil
+}
+
+func (a Action) checkTarget(aim aim) error {
+	if !a.Agent() && (a.ControlID() != "" || a.NextID != "") {
+		return invalid(`target_id, link_id, field_id and next_id need "mode":"agent"; without it, send a locator`)
+	}
+	// Beside a control's id, a point is ignored.
+	if aim.point && a.ControlID() == "" && (a.X != nil || a.Y != nil) && (a.Verb == Click || !a.Located()) {
 		return first(a.needs(given{"x", a.X != nil}, given{"y", a.Y != nil}),
-			unwanted("and a locator cannot both say where to click", given{"x", a.Located()}))
+			unwanted("and a locator cannot both say where to "+string(a.Verb), given{"x", a.Located()}))
 	}
-	locator := a.Locator
-	if a.Verb == FillCredential && a.Role == "" {
-		locator.Name = "" // It names the credential.
+	required := aim.id != "" && !aim.optional
+	switch {
+	case !a.Agent():
+		return a.Aim().check("", required)
+	case required && aim.point:
+		return a.needs(given{aim.id + ", or x and y,", a.ControlID() != ""})
+	case required:
+		return a.needs(given{aim.id, a.ControlID() != ""})
 	}
-	return locator.check("", aims)
+	return nil
 }
 
 func (l Locator) check(prefix string, required bool) error {
@@ -66,50 +115,21 @@ func (l Locator) check(prefix string, required bool) error {
 		return invalid("%s cannot be sent together: a locator has one form", strings.Join(forms, " and "))
 	case l.Name != "" && l.Role == "":
 		return invalid("%sname goes with role", prefix)
-	case len(forms) == 0 && required:
+	case l.Row != nil && (len(*l.Row) == 0 || len(*l.Row) > MaxFields):
+		return invalid("%srow must name 1 to %d cells", prefix, MaxFields)
+	case l.Column != "" && l.Row == nil:
+		return invalid("%scolumn goes with row", prefix)
+	case (required || l.Or != nil) && !l.Located():
 		return invalid("a locator is required: %sselector, role, label or text", prefix)
+	case l.Or == nil:
+		return nil
+	case len(*l.Or) > MaxWays:
+		return invalid("%sor may hold %d locators at most", prefix, MaxWays)
 	}
-	return nil
-}
-
-func (a Action) checkOwnFields() error {
-	switch a.Verb {
-	case Open, Navigate:
-		return a.needs(given{"url", strings.TrimSpace(a.URL) != ""})
-	case FillForm:
-		return a.Fields.check()
-	case Fill, Select:
-		if a.Checked != nil && a.Value == nil {
-			return nil
+	for _, way := range *l.Or {
+		if err := first(unwanted("cannot be nested", given{prefix + "or", way.Or != nil}), way.check(prefix+"or.", true)); err != nil {
+			return err
 		}
-		return checkValue("value", a.Value)
-	case Press:
-		return a.needs(given{"key", a.Key != ""})
-	case Drag:
-		return a.needs(given{"from_x", a.FromX != nil}, given{"from_y", a.FromY != nil}, given{"to_x", a.ToX != nil}, given{"to_y", a.ToY != nil})
-	case Wait:
-		return oneOf("state", a.State, "", "visible", "hidden", "attached", "detached")
-	case SwitchTab:
-		return a.needs(given{"tab_id", a.TabID != ""})
-	case Evaluate:
-		return a.needs(given{"expression", strings.TrimSpace(a.Expression) != ""})
-	case DialogPolicy:
-		if a.Agent() || a.DialogMode != "" {
-			return oneOf("dialog_mode", a.DialogMode, "accept", "dismiss")
-		}
-		return oneOf("mode", a.Mode, "accept", "dismiss")
-	case Upload:
-		return a.needs(given{"file_id", a.FileID != ""})
-	case SaveProfile, DeleteProfile:
-		return a.needs(given{"profile", a.Profile != ""})
-	case FillCredential:
-		return first(a.needs(given{"name (or credential, beside a role)", a.CredentialName() != ""}),
-			oneOf("part", a.Part, "username", "password", "totp"))
-	case Extract:
-		return a.needs(given{"as", a.As != ""})
-	case GoogleRequest:
-		return first(a.needs(given{"url", a.URL != ""}),
-			oneOf("method", strings.ToUpper(a.Method), "", "GET", "POST", "PUT", "PATCH", "DELETE"))
 	}
 	return nil
 }
@@ -127,25 +147,5 @@ func oneOf(name, value string, allowed ...string) error {
 	if slices.Contains(allowed, value) {
 		return nil
 	}
-	return invalid("%s must be one of %s", name, strings.TrimPrefix(strings.Join(allowed, ", "), ", "))
-}
-
-func (f Fields) check() error {
-	if len(f) == 0 || len(f) > MaxFields {
-		return invalid("fields must hold 1 to %d control ids with their values, and holds %d", MaxFields, len(f))
-	}
-	for _, field := range f {
-		if err := checkValue("fields."+field.ID, field.Value); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func checkValue(name string, value json.RawMessage) error {
-	value = bytes.TrimSpace(value)
-	if len(value) == 0 || value[0] == 'n' || value[0] == '{' || (value[0] == '[' && json.Unmarshal(value, new([]string)) != nil) {
-		return invalid("%s must be a string, a number, true or false, or a list of options", name)
-	}
-	return nil
+	return invalid("%s must be one of %s", name, strings.Join(allowed, ", "))
 }

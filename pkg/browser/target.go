@@ -22,6 +22,11 @@ type Target struct {
 	Kind string `json:"kind"`
 	// Option is the label of the option that was chosen in a select.
 	Option string `json:"option,omitempty"`
+	// Options are the labels of all that were chosen in a multiple select.
+	Options *[]string `json:"options,omitempty"`
+	// After and Before are the words around a value that an extract took from a longer text.
+	After  string `json:"after,omitempty"`
+	Before string `json:"before,omitempty"`
 	// Secret says that the control takes a password.
 	Secret bool `json:"secret,omitempty"`
 	// Dialog says that the control is in a dialog, or in a banner that lies over the page.

@@ -11,11 +11,19 @@ import (
 
 // The limits of an action.
 const (
-	MaxFields    = 20
-	MaxTimeoutMS = 25_000
-	MaxURL       = 8192
-	MinViewport  = 200
-	MaxViewport  = 4096
+	MaxFields      = 20
+	MaxTimeoutMS   = 25_000
+	MaxURL         = 8192
+	MinViewport    = 200
+	MaxViewport    = 4096
+	MaxWaitSeconds = 60
+	MaxTimes       = 100
+	MaxFiles       = 20
+	MaxVia         = 200
+	MaxPages       = 500
+	MaxSends       = 50
+	MaxWays        = 8
+	MaxNesting     = 3
 )
 
 var (
@@ -23,38 +31,16 @@ var (
 	profileName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]{0,79}$`)
 )
 
-// AgentVerbs lists what the browser API takes in agent mode.
-func AgentVerbs() []Verb {
-	return []Verb{
-		Open, Navigate, Snapshot, FillForm, Fill, Click, Follow, Press, Scroll, Tabs, SwitchTab, CloseTab, Sessions, Close,
-		Back, Forward, Reload, Hover, NewTab, Screenshot, DialogPolicy, Upload, Takeover,
-	}
-}
-
-// LowLevelVerbs lists what the browser API takes without a mode.
-func LowLevelVerbs() []Verb {
-	return append(pageVerbs(), Sessions, Create, SaveProfile, DeleteProfile, Takeover, Close)
-}
-
-// StepVerbs lists what a script's step may be.
-func StepVerbs() []Verb { return append(pageVerbs(), FillCredential, Extract, GoogleRequest) }
-
-func pageVerbs() []Verb {
-	return []Verb{
-		Navigate, Snapshot, Click, Fill, Press, Select, Check, Hover, Scroll, Drag, Wait, Screenshot, Tabs, NewTab,
-		SwitchTab, CloseTab, Back, Forward, Reload, Evaluate, DialogPolicy, Upload,
-	}
-}
-
 // Validate checks a request to the browser API. Its error is a *fault.Error that names the field.
 func (a Action) Validate() error {
-	verbs, where := LowLevelVerbs(), "without a mode"
+	on, where := InLowLevel, "without a mode"
 	if a.Agent() {
-		verbs, where = AgentVerbs(), "in agent mode"
+		on, where = InAgentMode, "in agent mode"
 	}
-	return first(a.checkMode(), a.checkVerb(verbs, where), a.checkRequestID(), a.checkSession(),
-		unwanted("belongs to a script's steps", given{"if_visible", a.IfVisible != nil}, given{"as", a.As != ""}),
-		a.checkParameters(), checkURL(a.URL))
+	named := slices.ContainsFunc(a.Verb.Spec().Fields(on), func(p Param) bool { return p.Name == "as" })
+	return first(a.checkMode(), a.checkVerb(verbsOn(on), where), a.checkRequestID(), a.checkSession(),
+		unwanted("belongs to a script's steps", given{"if_visible", a.IfVisible != nil}, given{"as", a.As != "" && !named}, given{"sends", a.Sends != nil}),
+		a.checkParameters(on), checkURL(a.URL))
 }
 
 // ValidateStep checks a script's step, in whose text {{name}} may stand. Its
@@ -66,14 +52,21 @@ func (a Action) ValidateStep() error {
 	err := first(a.checkMode(), a.checkVerb(StepVerbs(), "in a script"),
 		unwanted("has no place in a step: the run has its own session",
 			given{"session_id", a.SessionID != ""}, given{"page_id", a.PageID != ""}, given{"profile", a.Profile != ""}),
-		a.checkParameters())
+		a.checkParameters(InScripts), a.checkSends(), a.checkSteps())
 	if err == nil && a.IfVisible != nil {
 		err = a.IfVisible.check("if_visible.", true)
 	}
-	if before, _, open := strings.Cut(strings.TrimSpace(a.URL), "{{"); open && strings.Count(before, "/") < 3 {
-		return err // The host is known only when the step runs, and is checked then.
+	// An expect's url is a pattern. A host that is a variable is checked when the step runs.
+	if before, _, open := strings.Cut(strings.TrimSpace(a.URL), "{{"); a.Verb == Expect || (open && strings.Count(before, "/") < 3) {
+		return err
 	}
 	return first(err, checkURL(a.URL))
+}
+
+// ValidateCall checks the fields of an action that a run's model asked for.
+func (a Action) ValidateCall() error {
+	a.Mode = ModeAgent
+	return first(a.checkVerb(verbsOn(InTools), "as a tool"), a.checkParameters(InTools))
 }
 
 func (a Action) checkMode() error {
@@ -98,7 +91,7 @@ func (a Action) checkVerb(verbs []Verb, where string) error {
 }
 
 func (a Action) checkRequestID() error {
-	optional := !a.Agent() || slices.Contains([]Verb{Snapshot, Tabs, Sessions, Screenshot}, a.Verb)
+	optional := !a.Agent() || a.Verb.Spec().repeatable
 	if (a.RequestID == "" && optional) || requestID.MatchString(a.RequestID) {
 		return nil
 	}
@@ -116,14 +109,19 @@ func (a Action) NamedSession() string {
 
 func (a Action) checkSession() error {
 	switch {
-	case a.Agent() && a.PageID == "" && (a.ControlID() != "" || a.Verb == FillForm):
+	case a.Agent() && a.PageID == "" && a.namesControl():
 		return invalid("page_id is required: control ids belong to the page that listed them")
-	case a.NamedSession() != "" || slices.Contains([]Verb{Open, Create, Sessions, DeleteProfile, Navigate, Snapshot, Tabs}, a.Verb):
+	case a.NamedSession() != "" || a.Verb.Spec().sessionless:
 		return nil
 	case a.Agent():
 		return invalid("page_id or session_id is required")
 	}
 	return invalid("session_id is required")
+}
+
+func (a Action) namesControl() bool {
+	from, to := a.Ends()
+	return a.ControlID() != "" || a.Verb == FillForm || from.TargetID != "" || to.TargetID != ""
 }
 
 // checkURL refuses what no browser may open. Where it may go is the gate's to say.

@@ -72,21 +72,6 @@ components:
         tab_id: {description: The tab to act in. The default is the active one.}
         url: {description: An http or https URL., maxLength: 8192}
         profile: {description: The name of saved logins., pattern: "^[A-Za-z0-9][A-Za-z0-9_.-]{0,79}$"}
-        width: {description: The viewport's width in a new session., minimum: 200, maximum: 4096}
-        height: {description: The viewport's height in a new session., minimum: 200, maximum: 4096}
-        focus: {description: Lists only the controls whose label or text has this in it.}
-        max_chars: {description: The most characters of page text to return., minimum: 0}
-        selector: {description: "A locator: a CSS selector."}
-        role: {description: "A locator: an ARIA role, with an optional `name`."}
-        label: {description: "A locator: a field's label."}
-        text: {description: "A locator: visible text."}
-        exact: {description: "Matches the whole of `name`, `label` or `text`."}
-        key: {description: "The key to press, such as `Enter` or `Control+a`."}
-        file_id: {description: The id that `POST /api/files` gave.}
-        state: {description: What `wait` waits for., enum: [visible, hidden, attached, detached]}
-        timeout_ms: {description: How long to wait for the target. The default is 12000., minimum: 1, maximum: 25000}
-        expression: {description: The JavaScript that `evaluate` runs in the page.}
-        dialog_mode: {description: "What `dialog_policy` asks for in agent mode.", enum: [accept, dismiss]}
     BrowserFields:
       description: Control ids and their values, filled in this order. A select takes an option id, and a checkbox true or false.
       type: object

@@ -5,7 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"net/url"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/ramtrail/ramtrail/internal/domain/chat"
@@ -22,23 +25,13 @@ const (
 	longestName    = 64
 )
 
-// arguments has the parameters of every tool. A call fills only those that its tool declares.
+// arguments has the parameters of the tools that are no browser actions. A call fills only those that its tool declares.
 type arguments struct {
-	URL, Focus, Key, Mode, Name, Part, Method string
-	Text, Reason, Origin, Provider, Summary   string
+	Name, Text, Reason, Origin, Provider, Summary string
 
-	TargetID   string  `json:"target_id"`
-	FieldID    string  `json:"field_id"`
-	FileID     string  `json:"file_id"`
-	TabID      string  `json:"tab_id"`
-	PromptText string  `json:"prompt_text"`
-	MaxChars   float64 `json:"max_chars"`
-	Offset     float64
-	X, Y       *float64
-	Fields     browser.Fields
-	Scopes     []string
-	Outcome    api.Outcome
-	Body, Data json.RawMessage
+	Scopes  []string
+	Outcome api.Outcome
+	Data    json.RawMessage
 }
 
 // Parse understands a reply's calls. One that cannot be run gets a Problem,
@@ -68,8 +61,16 @@ func Parse(reply chat.Reply, request api.RunRequest) []run.Call {
 }
 
 func understand(written chat.ToolCall, request api.RunRequest) (run.Call, error) {
-	a, err := read(written)
+	given, err := read(written)
 	if err != nil {
+		return run.Call{}, err
+	}
+	if spec := browser.Verb(written.Name).Spec(); spec.Offered&browser.InTools != 0 {
+		action, err := actionOf(spec, given, request)
+		return run.Call{Action: action}, err
+	}
+	var a arguments
+	if err := decodeArguments(given, &a); err != nil {
 		return run.Call{}, err
 	}
 	switch written.Name {
@@ -85,52 +86,65 @@ func understand(written chat.ToolCall, request api.RunRequest) (run.Call, error)
 		origin, err := originOf(a.Origin)
 		return pause(api.NeedCredential, api.ReasonCredentialMissing, api.Details{Name: a.Name, Origin: origin}), err
 	}
-	return run.Call{Action: &browser.Action{
-		Verb: browser.Verb(written.Name), URL: strings.TrimSpace(a.URL), TabID: a.TabID,
-		Focus: a.Focus, MaxChars: int(min(a.MaxChars, mostChars)), Offset: int(min(a.Offset, 1<<30)),
-		TargetID: a.TargetID, FieldID: a.FieldID, Fields: typed(a.Fields, request), Key: a.Key, FileID: a.FileID, X: a.X, Y: a.Y,
-		DialogMode: a.Mode, PromptText: a.PromptText, Credential: a.Name, Part: a.Part, Method: a.Method, Body: a.Body,
-	}}, nil
+	return run.Call{}, fmt.Errorf("the tool %s cannot be run", written.Name)
 }
 
 // read checks a call against its tool's schema.
-func read(written chat.ToolCall) (a arguments, err error) {
+func read(written chat.ToolCall) (given map[string]json.RawMessage, err error) {
 	tool, known := tools().byName[written.Name]
 	if !known {
-		return a, fmt.Errorf("there is no tool %q; the tools are %s", clip(written.Name, longestName), strings.Join(tools().names, ", "))
+		return nil, fmt.Errorf("there is no tool %q; the tools are %s", clip(written.Name, longestName), strings.Join(tools().names, ", "))
 	}
-	var given map[string]json.RawMessage
 	if err := json.Unmarshal([]byte(cmp.Or(strings.TrimSpace(written.Arguments), "{}")), &given); err != nil {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			return a, fmt.Errorf("the arguments are not valid JSON: they break at byte %d", syntax.Offset)
+			return nil, fmt.Errorf("the arguments are not valid JSON: they break at byte %d", syntax.Offset)
 		}
-		return a, errors.New("the arguments must be a JSON object")
+		return nil, errors.New("the arguments must be a JSON object")
 	}
-	declared, _ := json.Marshal(tool.declared(given)) // it was read from JSON
+	given = tool.declared(given)
+	declared, _ := json.Marshal(given) // it was read from JSON
 	if err := tool.schema.Check(declared); err != nil {
-		return a, fmt.Errorf("the arguments do not fit %s: %w", written.Name, err)
+		return nil, fmt.Errorf("the arguments do not fit %s: %w", written.Name, err)
 	}
-	if json.Unmarshal(declared, &a) != nil {
-		return a, errors.New("a number in the arguments is out of range")
-	}
-	return a, nil
+	return given, nil
 }
 
-// declared leaves out nulls and arguments that the tool does not have, and
-// unwraps a number or an object that came as a string. None changes what was meant.
+func decodeArguments(given map[string]json.RawMessage, into any) error {
+	text, _ := json.Marshal(given) // it was read from JSON
+	if json.Unmarshal(text, into) != nil {
+		return errors.New("a number in the arguments is out of range")
+	}
+	return nil
+}
+
+// declared leaves out arguments that the tool does not have, and the nulls and
+// blanks with which some models fill optional ones. It unwraps a number or an
+// object that came as a string. None changes what was meant.
 func (t tool) declared(given map[string]json.RawMessage) map[string]json.RawMessage {
 	kept := map[string]json.RawMessage{}
 	for name, property := range t.Properties {
 		value, ok := given[name]
-		if !ok || string(value) == "null" {
-			continue
-		}
 		if property.Type != "string" && property.Type != "" {
 			value = unwrap(value)
 		}
-		kept[name] = value
+		if property.Type == "integer" {
+			value = whole(value)
+		}
+		blank := (string(value) == `""` && property.Type != "") || (string(value) == "0" && property.Type == "integer")
+		if ok && string(value) != "null" && (!blank || slices.Contains(t.Required, name)) {
+			kept[name] = value
+		}
 	}
 	return kept
+}
+
+// whole writes a whole number such as 8000.0 as Go reads one.
+func whole(value json.RawMessage) json.RawMessage {
+	const largest = 1 << 30
+	if n, err := strconv.ParseFloat(string(value), 64); err == nil && n == math.Trunc(n) {
+		return strconv.AppendInt(nil, int64(max(-largest, min(n, largest))), 10)
+	}
+	return value
 }
 
 // unwrap is the JSON that a string holds, or else the value as it is.
@@ -140,18 +154,6 @@ func unwrap(value json.RawMessage) json.RawMessage {
 		return json.RawMessage(text)
 	}
 	return value
-}
-
-// typed makes numbers text, and fills in the placeholders of a script that the agent has taken over.
-func typed(fields browser.Fields, request api.RunRequest) browser.Fields {
-	_, values := withPlaceholders(request)
-	for i, f := range fields {
-		if first := f.Value[0]; first == '-' || (first >= '0' && first <= '9') {
-			f.Value = json.RawMessage(`"` + string(f.Value) + `"`)
-		}
-		fields[i].Value = run.Expand(browser.Action{Value: f.Value}, values).Value
-	}
-	return fields
 }
 
 func finish(a arguments, schema json.RawMessage) (run.Call, error) {

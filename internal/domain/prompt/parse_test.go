@@ -29,6 +29,13 @@ func TestEveryToolIsUnderstood(t *testing.T) {
 		"dialog_policy":      {`{"mode":"accept"}`, `"dialog_mode":"accept"`},
 		"screenshot":         {`null`, `{"action":"screenshot"}`},
 		"upload":             {`{"field_id":"field-1","file_id":"file_1"}`, `"field_id":"field-1","file_id":"file_1"`},
+		"hover":              {`{"x":3,"y":0,"target_id":""}`, `{"action":"hover","x":3,"y":0}`},
+		"drag":               {`{"from":{"target_id":"button-1"},"to":"{\"x\":1,\"y\":2}"}`, `"from":{"target_id":"button-1"},"to":{"x":1,"y":2}`},
+		"type":               {`{"text":"Hello"}`, `{"action":"type","text":"Hello"}`},
+		"wait":               {`{"text":"Working","gone":true,"seconds":30}`, `"text":"Working","seconds":30,"gone":true`},
+		"read_file":          {`{"file_id":"file_1","offset":0}`, `{"action":"read_file","file_id":"file_1"}`},
+		"extract":            {`{"text":"A-17","as":"order"}`, `"text":"A-17","as":"order"`},
+		"extract_table":      {`{"target_id":"table-1","as":"rows","next_id":"link-2","max_pages":0}`, `"as":"rows","next_id":"link-2"}`},
 		"note":               {`{"text":"42"}`, `"note":"42"`},
 		"fill_credential":    {`{"field_id":"field-1","name":"shop","part":"totp"}`, `"credential":"shop","part":"totp"`},
 		"google_request":     {`{"method":"POST","url":"https://example.com","body":{"a":1}}`, `"method":"POST","body":{"a":1}`},
@@ -58,6 +65,9 @@ func TestABadCallSaysWhatIsWrongAndNotWhatItTypes(t *testing.T) {
 		{"fill_form", `{"fields":"hunter2"}`, "want object"},
 		{"fill_form", `{"fields":{}}`, "/fields"},
 		{"click", `{"id":"button-1"}`, "target_id"},
+		{"type", `{"text":"hunter2","target_id":7}`, "/target_id"},
+		{"drag", `{"from":{"x":1},"to":{"x":1,"y":1}}`, "from must hold either target_id, or x and y"},
+		{"wait", `{}`, "text, or seconds alone"},
 		{"scroll", `{"y":1e999}`, "out of range"},
 		{"finish", `{"outcome":"error","summary":""}`, "'success', 'failure'"},
 		{"request_credential", `{"name":"shop","origin":"example.com"}`, "a scheme and a host"},
@@ -94,4 +104,28 @@ func TestTheResultSchemaIsEnforced(t *testing.T) {
 		wantIn(t, got, want)
 		wantNotIn(t, got, "none")
 	}
+}
+
+// Whatever a model writes, a call is either a problem or one thing that can be stored and run.
+func FuzzParse(f *testing.F) {
+	for _, arguments := range []string{
+		``, `null`, `{"target_id":"button-1","count":"2","modifiers":["Shift"]}`, `{"fields":{"field-1":[],"field-2":-1e3}}`,
+		`{"from":{"x":1,"y":2,"row":{"a":"b"}},"to":{"TARGET_ID":"link-1"},"via":[{}]}`, `{"text":"{{a}}","as":"b","seconds":1e-9}`,
+		`{"outcome":"success","summary":"","data":"["}`, `{"name":"a","origin":"http://[::1"}`, `{"offset":1e400,"file_id":"f"}`,
+	} {
+		for i := range tools().names {
+			f.Add(uint8(i), arguments)
+		}
+	}
+	f.Fuzz(func(t *testing.T, tool uint8, arguments string) {
+		name := tools().names[int(tool)%len(tools().names)]
+		call := parseOne(api.RunRequest{Variables: api.Variables{"a": `"`}}, name, arguments)
+		kinds := slices.DeleteFunc([]bool{call.Problem != "", call.Action != nil, call.Finish != nil, call.Need != nil, call.Note != ""}, func(is bool) bool { return !is })
+		if _, err := json.Marshal(call); err != nil || len(kinds) != 1 {
+			t.Fatalf("%s %q became %+v: %v", name, arguments, call, err)
+		}
+		if a := call.Action; a != nil && (string(a.Verb) != name || a.Mode != "" || a.Sends != nil || a.Selector != "" || a.ValidateCall() != nil) {
+			t.Fatalf("%s %q became %+v", name, arguments, a)
+		}
+	})
 }

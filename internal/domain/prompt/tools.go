@@ -4,15 +4,16 @@ import (
 	"bytes"
 	_ "embed"
 	"encoding/json"
-	"sync"
 
 	"github.com/ramtrail/ramtrail/internal/domain/chat"
 	"github.com/ramtrail/ramtrail/internal/domain/schemacheck"
+	"github.com/ramtrail/ramtrail/pkg/browser"
 )
 
 var (
 	//go:embed system.md
 	system string
+	// toolsFile has the tools that are no browser actions. The verb table has the others.
 	//go:embed tools.json
 	toolsFile []byte
 )
@@ -26,14 +27,24 @@ type toolbox struct {
 
 type tool struct {
 	Properties map[string]struct{ Type string }
+	Required   []string
 	schema     *schemacheck.Schema
 }
 
-var tools = sync.OnceValue(func() toolbox {
+var currentTools = loadTools()
+
+func tools() toolbox { return currentTools }
+
+func loadTools() toolbox {
 	box := toolbox{byName: map[string]tool{}}
+	for _, spec := range browser.Specs(browser.InTools) {
+		box.list = append(box.list, chat.Tool{Name: string(spec.Verb), Description: spec.Summary, Parameters: spec.ToolSchema()})
+	}
 	var compact bytes.Buffer
+	var others []chat.Tool
 	must(json.Compact(&compact, toolsFile))
-	must(json.Unmarshal(compact.Bytes(), &box.list))
+	must(json.Unmarshal(compact.Bytes(), &others))
+	box.list = append(box.list, others...)
 	for _, told := range box.list {
 		schema, err := schemacheck.Compile(told.Parameters)
 		must(err)
@@ -42,11 +53,11 @@ var tools = sync.OnceValue(func() toolbox {
 		box.names, box.byName[told.Name] = append(box.names, told.Name), t
 	}
 	return box
-})
+}
 
-// must is for the embedded file, which every test of this package reads.
+// must is for the tools' own schemas, which every test of this package reads.
 func must(err error) {
 	if err != nil {
-		panic("tools.json: " + err.Error())
+		panic("the model's tools: " + err.Error())
 	}
 }

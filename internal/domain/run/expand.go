@@ -1,7 +1,6 @@
 package run
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/url"
 	"regexp"
@@ -51,36 +50,22 @@ func (find lookup) in(text string, escape func(string) string) string {
 	})
 }
 
-func (find lookup) inLocator(l browser.Locator) browser.Locator {
-	l.Selector, l.Frame = find.in(l.Selector, escapeCSS), find.in(l.Frame, escapeCSS)
-	l.Name, l.Label, l.Text = find.in(l.Name, asIs), find.in(l.Label, asIs), find.in(l.Text, asIs)
-	return l
-}
-
-func (find lookup) inJSON(raw json.RawMessage) json.RawMessage {
-	if raw == nil {
-		return nil
-	}
-	return json.RawMessage(find.in(string(raw), escapeString))
-}
-
 func substitute(step browser.Action, find lookup) browser.Action {
-	base := 0
-	if at := placeholder.FindStringIndex(step.URL); at != nil && at[0] == 0 {
-		base = at[1]
-	}
-	step.URL = find.in(step.URL[:base], asIs) + find.in(step.URL[base:], escapeURL)
-	step.Locator = find.inLocator(step.Locator)
-	if step.IfVisible != nil {
-		condition := find.inLocator(*step.IfVisible)
-		step.IfVisible = &condition
-	}
-	step.Value, step.Body = find.inJSON(step.Value), find.inJSON(step.Body)
-	step.Expression = find.in(step.Expression, escapeString)
-	for _, text := range []*string{&step.Key, &step.PromptText, &step.FileID, &step.Credential} {
-		*text = find.in(*text, asIs)
-	}
-	return step
+	return step.MapText(func(text string, syntax browser.Syntax) string {
+		switch syntax {
+		case browser.URLText:
+			base := 0
+			if at := placeholder.FindStringIndex(text); at != nil && at[0] == 0 {
+				base = at[1]
+			}
+			return find.in(text[:base], asIs) + find.in(text[base:], escapeURL)
+		case browser.CSSText:
+			return find.in(text, escapeCSS)
+		case browser.QuotedText:
+			return find.in(text, escapeString)
+		}
+		return find.in(text, asIs)
+	})
 }
 
 func asIs(s string) string { return s }

@@ -39,23 +39,6 @@ tools:
             required: [action]
             additionalProperties: true
             description: One action. It finds its element by exactly one of selector, role (with name), label or text.
-            properties:
-              action:
-                type: string
-                enum: [navigate, snapshot, click, fill, press, select, check, hover, scroll, drag, wait, screenshot, tabs, new_tab, switch_tab, close_tab, back, forward, reload, evaluate, dialog_policy, upload, fill_credential, extract, google_request]
-              url: { type: string, description: For navigate. }
-              selector: { type: string, description: A CSS selector. }
-              role: { type: string, description: "An ARIA role, such as button or link." }
-              name: { type: string, description: "With role, the element's accessible name." }
-              label: { type: string, description: A field's label. }
-              text: { type: string, description: Text that the element shows. }
-              value: { type: string, description: For fill and select. }
-              checked: { type: boolean, description: For check. }
-              key: { type: string, description: "For press, such as Enter." }
-              as: { type: string, description: "For extract: the key in result.data that gets the element's text." }
-              credential: { type: string, description: "For fill_credential: a stored credential's name." }
-              part: { type: string, enum: [username, password, totp], description: For fill_credential. }
-              if_visible: { type: object, description: A locator. The step is skipped unless it is on the page. }
         variables: { type: object, additionalProperties: { type: string }, description: "Values for {{name}} in the steps." }
         policy:
           type: object
