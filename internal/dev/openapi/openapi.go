@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"sigs.k8s.io/yaml"
+	"github.com/ramtrail/ramtrail/internal/platform/yamljson"
 )
 
 type object = map[string]any
@@ -67,7 +67,10 @@ func read(repository fs.FS, parts []string) (doc document, err error) {
 			return doc, err
 		}
 		var part object
-		if err := yaml.Unmarshal(text, &part); err != nil {
+		if text, err = yamljson.Convert(text); err == nil {
+			err = json.Unmarshal(text, &part)
+		}
+		if err != nil {
 			return doc, fmt.Errorf("%s.yaml: %w", name, err)
 		}
 		merge(whole, part)

@@ -59,15 +59,10 @@ func (k *checker) examine(ctx context.Context, r eventlog.Record) (commit, error
 	return k.read(ctx, r)
 }
 
-// examineAll checks the signatures together, and one by one only to find a bad one.
 func (k *checker) examineAll(ctx context.Context, records []eventlog.Record) (commits []commit, err error) {
-	examine := k.examine
-	if eventlog.AllSigned(records, k.keys) {
-		examine = k.read
-	}
 	commits = make([]commit, len(records))
 	for i, r := range records {
-		if commits[i], err = examine(ctx, r); err != nil {
+		if commits[i], err = k.examine(ctx, r); err != nil {
 			return nil, err
 		}
 	}

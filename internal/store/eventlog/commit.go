@@ -4,7 +4,6 @@ package eventlog
 
 import (
 	"crypto/ed25519"
-	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
@@ -12,7 +11,6 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
-	batch "github.com/oasisprotocol/curve25519-voi/primitives/ed25519"
 
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/pkg/fault"
@@ -52,23 +50,6 @@ func (r Record) SignedBy(key ed25519.PublicKey) bool {
 	return err == nil && len(key) == ed25519.PublicKeySize && ed25519.Verify(key, signed(r.Subject, r.Body), signature)
 }
 
-// AllSigned reports whether every record is signed by the key that it names.
-// Checking a hundred together takes a third of the time that SignedBy would.
-func AllSigned(records []Record, keys map[string]ed25519.PublicKey) bool {
-	verifier, expanded := batch.NewBatchVerifierWithCapacity(len(records)), map[string]*batch.ExpandedPublicKey{}
-	for _, r := range records {
-		signature, err := base64.StdEncoding.DecodeString(r.Signature)
-		if err == nil && expanded[r.KeyID] == nil {
-			expanded[r.KeyID], err = batch.NewExpandedPublicKey(batch.PublicKey(keys[r.KeyID]))
-		}
-		if err != nil {
-			return false
-		}
-		verifier.AddExpanded(expanded[r.KeyID], signed(r.Subject, r.Body), signature)
-	}
-	return verifier.VerifyBatchOnly(rand.Reader)
-}
-
 func signed(subject string, body []byte) []byte {
 	return append(append(append(make([]byte, 0, len(subject)+1+len(body)), subject...), '\n'), body...)
 }
@@ -100,6 +81,8 @@ type Commit struct {
 	Record
 	Envelope
 	Entries []fact.Entry
+	// Unknown names a fact of a later release in it, or a field of a policy that this release would not enforce.
+	Unknown string
 }
 
 // Head is how far a reader has come in a subject, and the guard of its next

@@ -152,16 +152,10 @@ func TestASignatureCoversSubjectAndBody(t *testing.T) {
 	if !genuine.SignedBy(key) || moved.SignedBy(key) || changed.SignedBy(key) {
 		t.Fatalf("genuine %t, moved %t, changed %t", genuine.SignedBy(key), moved.SignedBy(key), changed.SignedBy(key))
 	}
-	unsigned, strangers := genuine, genuine
-	unsigned.Signature, strangers.KeyID = "", "another"
-	keys := map[string]ed25519.PublicKey{genuine.KeyID: key}
-	if !eventlog.AllSigned([]eventlog.Record{genuine, genuine}, keys) {
-		t.Error("genuine records fail together")
-	}
-	for i, bad := range []eventlog.Record{moved, changed, unsigned, strangers} {
-		if eventlog.AllSigned([]eventlog.Record{genuine, bad, genuine}, keys) {
-			t.Errorf("bad record %d passes among genuine ones", i)
-		}
+	unsigned := genuine
+	unsigned.Signature = ""
+	if stranger := make(ed25519.PublicKey, ed25519.PublicKeySize); unsigned.SignedBy(key) || genuine.SignedBy(stranger) || genuine.SignedBy(nil) {
+		t.Error("a record passes with no signature, or with another key")
 	}
 }
 

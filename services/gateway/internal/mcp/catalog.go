@@ -11,8 +11,8 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-	"sigs.k8s.io/yaml"
 
+	"github.com/ramtrail/ramtrail/internal/platform/yamljson"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 )
 
@@ -60,7 +60,7 @@ func readDescriptions() (all []description, err error) {
 		}
 		text, err := descriptions.ReadFile("tools/" + name + ".yaml")
 		if err == nil {
-			text, err = yaml.YAMLToJSONStrict(slices.Concat(anchors, text))
+			text, err = yamljson.Convert(slices.Concat(anchors, text))
 		}
 		if err == nil {
 			err = json.Unmarshal(text, &file)
