@@ -24,6 +24,7 @@ const (
 	HistoryBroken       Code = "history_broken"
 	Unavailable         Code = "service_unavailable"
 	StorageFull         Code = "storage_full"
+	ReleaseTooOld       Code = "release_too_old"
 )
 
 // The codes of a browser action.
@@ -88,6 +89,7 @@ var meanings = map[Code]meaning{
 	Internal:            {500, "Try again with the same idempotency key. The server's log has the cause."},
 	HistoryBroken:       {500, "Ask the operator to run 'ramtrail audit verify'."},
 	Unavailable:         {503, "Try again shortly, with the same idempotency key or request id."},
+	ReleaseTooOld:       {503, "Ask the operator to finish the upgrade, then try again."},
 	StorageFull:         {507, "Ask the operator to free disk space, then try again with the same key."},
 
 	ActionFailed:        {400, readPage},

@@ -143,8 +143,8 @@ func (d *dispatcher) hear(ctx context.Context, records []eventlog.Record) {
 // file puts a run in its queue, given how the last attempt to read or move it came out.
 func (d *dispatcher) file(t *tracked, err error) {
 	switch {
-	case fault.Is(err, fault.HistoryBroken):
-		d.logger.Error("a run is set aside, and will not move until its history is whole", "run_id", t.State.ID, "error", err)
+	case fault.Is(err, fault.HistoryBroken), fault.Is(err, fault.ReleaseTooOld):
+		d.logger.Error("a run is set aside, and this process will not move it", "run_id", t.State.ID, "error", err)
 		t.aside = true
 		d.metrics.setAside.Inc()
 		d.queues.remove(t.State.ID)

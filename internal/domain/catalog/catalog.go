@@ -26,3 +26,12 @@ func Facts() []fact.Fact {
 		run.Facts(),
 	)
 }
+
+// Strict reports whether a fact says what a browser may do, so that a field which is not known must not be passed over.
+func Strict(f fact.Fact) bool {
+	switch f.(type) {
+	case run.Created, action.Requested:
+		return true
+	}
+	return false
+}

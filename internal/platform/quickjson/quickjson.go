@@ -3,6 +3,9 @@
 package quickjson
 
 import (
+	"errors"
+	"reflect"
+
 	"github.com/go-json-experiment/json"
 	v1 "github.com/go-json-experiment/json/v1"
 )
@@ -15,3 +18,15 @@ func Unmarshal(data []byte, v any) error { return json.Unmarshal(data, v, option
 
 // Marshal gives the same bytes as encoding/json's.
 func Marshal(v any) ([]byte, error) { return json.Marshal(v, options) }
+
+var strict = json.JoinOptions(options, json.RejectUnknownMembers(true))
+
+// UnmarshalNoting is Unmarshal into a pointer. It also gives the JSON pointer of the first member that has no field, if there is one.
+func UnmarshalNoting(data []byte, v any) (unknown string, err error) {
+	err = json.Unmarshal(data, v, strict)
+	if where, ok := errors.AsType[*json.SemanticError](err); ok && errors.Is(err, json.ErrUnknownName) {
+		reflect.ValueOf(v).Elem().SetZero()
+		return string(where.JSONPointer), Unmarshal(data, v)
+	}
+	return "", err
+}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/internal/platform/quickjson"
+	"github.com/ramtrail/ramtrail/pkg/fault"
 )
 
 // ErrConflict says that the subject has moved on since the caller read it.
@@ -28,17 +29,26 @@ type Change struct {
 	Subject string
 	After   Head
 	Facts   []fact.Fact
+
+	// unknown is what the state that led to the change did not take into account.
+	unknown string
 }
 
 // Append commits the changes, all or none. They must be to different subjects
 // of one stream. Once it returns nil they are on disk. After an error other
 // than ErrConflict they may or may not be.
+//
+// It refuses a change to a Subject that holds something of a later release. Nothing
+// acts before its commit, so an older process cannot run a stricter run loosely.
 func (l *Log) Append(ctx context.Context, actor fact.Actor, changes ...Change) ([]Commit, error) {
 	commits, guarded := make([]Commit, len(changes)), make([]guarded, len(changes))
 	for i, change := range changes {
 		// A wildcard guard lets conflicting writes through on a cluster.
 		if strings.ContainsAny(change.Subject, "*> \t\r\n") || len(change.Facts) == 0 {
 			return nil, fmt.Errorf("cannot append %d facts to %q", len(change.Facts), change.Subject)
+		}
+		if change.unknown != "" {
+			return nil, fault.New(fault.ReleaseTooOld, "%s holds %s, which this release does not know; it leaves that to a later one", change.Subject, change.unknown)
 		}
 		var err error
 		if commits[i], err = l.encode(ctx, actor, change); err != nil {

@@ -1,6 +1,7 @@
 package eventlog
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/base64"
@@ -10,6 +11,7 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/ramtrail/ramtrail/internal/domain/catalog"
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/internal/platform/quickjson"
 	"github.com/ramtrail/ramtrail/pkg/fault"
@@ -109,47 +111,52 @@ func (l *Log) Decode(ctx context.Context, r Record) (Commit, error) {
 	}
 	c.Entries = make([]fact.Entry, len(c.Facts))
 	for i, stored := range c.Facts {
-		f, err := l.load(r.Subject, stored)
+		f, unknown, err := l.load(r.Subject, stored)
 		if err != nil {
 			return broken(fmt.Errorf("%s: %w", stored.Type, err))
 		}
-		c.Entries[i] = fact.Entry{ID: c.First + i, At: c.At, Actor: c.Actor, Fact: f}
+		c.Entries[i], c.Unknown = fact.Entry{ID: c.First + i, At: c.At, Actor: c.Actor, Fact: f}, cmp.Or(c.Unknown, unknown)
 	}
 	return c, nil
 }
 
-func (l *Log) load(subject string, stored StoredFact) (fact.Fact, error) {
+// load also says what it did not know, if that matters.
+func (l *Log) load(subject string, stored StoredFact) (_ fact.Fact, unknown string, _ error) {
 	known, ok := l.types[stored.Type]
 	if !ok {
-		return fact.Unknown{Name: stored.Type}, nil
+		return fact.Unknown{Name: stored.Type}, fmt.Sprintf("the fact %q", stored.Type), nil
 	}
 	value := reflect.New(known.goType)
-	if err := quickjson.Unmarshal(stored.Data, value.Interface()); err != nil {
-		return nil, err
+	field, err := quickjson.UnmarshalNoting(stored.Data, value.Interface())
+	if err != nil {
+		return nil, "", err
+	} else if field != "" && known.strict {
+		unknown = fmt.Sprintf("the field %q of %s", field, stored.Type)
 	}
 	if stored.Sealed != "" && known.sealed != nil && l.opens {
 		plain, err := l.vault.Open(subject, stored.Sealed)
 		if err != nil {
-			return nil, err
+			return nil, "", err
 		}
 		if err := quickjson.Unmarshal(plain, value.Elem().FieldByIndex(known.sealed).Addr().Interface()); err != nil {
-			return nil, err
+			return nil, "", err
 		}
 	}
 	f, _ := value.Elem().Interface().(fact.Fact)
-	return f, nil
+	return f, unknown, nil
 }
 
 // factType is what the codec needs to know of one type of fact.
 type factType struct {
 	goType reflect.Type
 	sealed []int
+	strict bool
 }
 
 func factTypes(catalogue []fact.Fact) map[string]factType {
 	types := make(map[string]factType, len(catalogue))
 	for _, f := range catalogue {
-		t := factType{goType: reflect.TypeOf(f)}
+		t := factType{goType: reflect.TypeOf(f), strict: catalog.Strict(f)}
 		if field, ok := t.goType.FieldByName(sealedField); ok {
 			t.sealed = field.Index
 		}

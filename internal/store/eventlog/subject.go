@@ -1,6 +1,7 @@
 package eventlog
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -32,6 +33,8 @@ type Subject[S State] struct {
 	inbox chan Record
 	// blind is set until the first read after watching began.
 	blind bool
+	// unknown is the first thing in its commits that this release does not know.
+	unknown string
 }
 
 // At returns a subject that is taken to be empty. Nothing is read until
@@ -79,7 +82,7 @@ func (s *Subject[S]) Take(c Commit) {
 	for _, e := range c.Entries {
 		s.State.Apply(e)
 	}
-	s.Head = c.Head()
+	s.Head, s.unknown = c.Head(), cmp.Or(s.unknown, c.Unknown)
 }
 
 // Offer folds in a record from Follow or Watch. It skips one that it has, and
@@ -101,7 +104,7 @@ func (s *Subject[S]) Offer(ctx context.Context, r Record) error {
 
 // Change is these facts, guarded by the subject's head, for Log.Append.
 func (s *Subject[S]) Change(facts ...fact.Fact) Change {
-	return Change{Subject: s.Name, After: s.Head, Facts: facts}
+	return Change{Subject: s.Name, After: s.Head, Facts: facts, unknown: s.unknown}
 }
 
 // Decide commits what decide returns. If the subject has moved on, it catches
