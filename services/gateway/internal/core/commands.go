@@ -81,6 +81,15 @@ func (c *Core) actions(ctx context.Context, r *run.Run) (*eventlog.Subject[*acti
 	return eventlog.Load(ctx, c.node.Log.Public(), streams.Action(r.Pool, r.Account, r.ID), &action.Ledger{})
 }
 
+// interrupt is a command that stops a run's browser. It succeeds only once that is fenced.
+func (c *Core) interrupt(ctx context.Context, who Caller, id, reason string, decide func(*run.Run) ([]fact.Fact, error)) (*run.Run, error) {
+	r, committed, err := c.command(ctx, who, id, decide)
+	if err == nil && (committed || r.AwaitsFence()) {
+		err = c.fence(ctx, who, r, reason)
+	}
+	return r, err
+}
+
 // fence interrupts the action that was pending when a command was committed, so
 // that nothing starts and no write leaves after the caller has its answer.
 func (c *Core) fence(ctx context.Context, who Caller, r *run.Run, reason string) error {
@@ -115,10 +124,7 @@ func settle(ctx context.Context, s *story) error {
 
 // Cancel asks a run to stop. What it did before is not undone.
 func (c *Core) Cancel(ctx context.Context, who Caller, id string) (api.RunAnswer, error) {
-	r, committed, err := c.command(ctx, who, id, func(r *run.Run) ([]fact.Fact, error) { return r.Cancel(), nil })
-	if committed {
-		err = c.fence(ctx, who, r, "the run was cancelled")
-	}
+	r, err := c.interrupt(ctx, who, id, "the run was cancelled", func(r *run.Run) ([]fact.Fact, error) { return r.Cancel(), nil })
 	if err != nil {
 		return api.RunAnswer{}, err
 	}

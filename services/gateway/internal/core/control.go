@@ -15,14 +15,11 @@ import (
 
 // TakeControl gives a person a run's browser. A running run pauses.
 func (c *Core) TakeControl(ctx context.Context, who Caller, id string) error {
-	r, committed, err := c.command(ctx, who, id, func(r *run.Run) ([]fact.Fact, error) {
+	_, err := c.interrupt(ctx, who, id, "a person took control", func(r *run.Run) ([]fact.Fact, error) {
 		facts, err := r.TakeControl(who.Person)
 		return facts, first(who.inPerson(), err)
 	})
-	if !committed {
-		return err
-	}
-	return c.fence(ctx, who, r, "a person took control")
+	return err
 }
 
 // ReleaseControl ends a person's control. The run stays paused until it is continued.
