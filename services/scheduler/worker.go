@@ -3,15 +3,14 @@ package scheduler
 import (
 	"context"
 	"log/slog"
-	"runtime/debug"
 	"sync"
 	"time"
 
 	"github.com/ramtrail/ramtrail/internal/domain/action"
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/internal/domain/run"
+	"github.com/ramtrail/ramtrail/internal/platform/panics"
 	"github.com/ramtrail/ramtrail/internal/store/eventlog"
-	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/streams"
 )
 
@@ -60,12 +59,11 @@ func newWorker(s *scheduler, account, id string) *worker {
 }
 
 // run works until the run needs no scheduler, or ctx ends.
-func (w *worker) run(ctx context.Context) (err error) {
-	defer func() {
-		if broken := recover(); broken != nil {
-			err = fault.New(fault.HistoryBroken, "its facts break an invariant: %v\n%s", broken, debug.Stack())
-		}
-	}()
+func (w *worker) run(ctx context.Context) error {
+	return panics.Contain(func() error { return w.work(ctx) })
+}
+
+func (w *worker) work(ctx context.Context) error {
 	// A commit is never cut short, since its fate would be unknown.
 	steady := context.WithoutCancel(ctx)
 	if err := w.story.Refresh(steady); err != nil {

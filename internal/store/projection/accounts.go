@@ -12,9 +12,11 @@ import (
 	"github.com/ramtrail/ramtrail/internal/domain/account"
 	"github.com/ramtrail/ramtrail/internal/domain/credit"
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
+	"github.com/ramtrail/ramtrail/internal/platform/panics"
 	"github.com/ramtrail/ramtrail/internal/store/eventlog"
 	"github.com/ramtrail/ramtrail/internal/store/readmodel"
 	"github.com/ramtrail/ramtrail/internal/store/readmodel/queries"
+	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/streams"
 )
 
@@ -37,17 +39,18 @@ func (p *Projection) applyAccounts(ctx context.Context, batch readmodel.Batch, c
 		if head.Broken {
 			continue
 		}
-		if cause := c.follows(eventlog.Head{Seq: unsigned(head.Seq), Hash: head.Hash, Facts: int(head.Facts)}); cause != nil {
-			p.setAside(subject, cause)
+		err := c.follows(eventlog.Head{Seq: unsigned(head.Seq), Hash: head.Hash, Facts: int(head.Facts)})
+		for i := 0; i < len(c.Entries) && err == nil; i++ {
+			err = panics.Contain(func() error { return accountRows(ctx, batch, text(name.Account), c.Entries[i]) })
+		}
+		if fault.Is(err, fault.HistoryBroken) {
+			p.setAside(subject, err)
 			heads[subject] = queries.Head{Subject: subject, Seq: head.Seq, Broken: true}
 			continue
+		} else if err != nil {
+			return err
 		}
 		heads[subject] = queries.Head{Subject: subject, Seq: signed(c.Seq), Hash: c.head.Hash, Facts: int64(c.head.Facts)}
-		for _, e := range c.Entries {
-			if err := accountRows(ctx, batch, text(name.Account), e); err != nil {
-				return err
-			}
-		}
 	}
 	for _, head := range heads {
 		if err := batch.PutHead(ctx, queries.PutHeadParams(head)); err != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/ramtrail/ramtrail/internal/domain/event"
 	"github.com/ramtrail/ramtrail/internal/store/readmodel"
 	"github.com/ramtrail/ramtrail/internal/store/readmodel/queries"
 	"github.com/ramtrail/ramtrail/pkg/api"
@@ -142,7 +143,7 @@ func (f *Feed) message(subject string, line []byte) *nats.Msg {
 		return msg
 	}
 	var e api.Event
-	if json.Unmarshal(line, &e) != nil || (f.name == streams.Interventions && !intervention(e.Type)) {
+	if json.Unmarshal(line, &e) != nil || (f.name == streams.Interventions && !event.IsIntervention(e.Type)) {
 		return nil
 	}
 	if len(line) > maxMessage {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/internal/domain/run"
+	"github.com/ramtrail/ramtrail/internal/platform/panics"
 	"github.com/ramtrail/ramtrail/internal/store/eventlog"
 	"github.com/ramtrail/ramtrail/internal/store/natsclient"
 	"github.com/ramtrail/ramtrail/internal/store/node"
@@ -92,11 +93,14 @@ func (p *Projection) Decode(ctx context.Context, records []eventlog.Record) ([]D
 	for i, r := range records {
 		d := &decoded[i]
 		if kind := streams.Parse(r.Subject).Kind; kind == "run" || kind == "account" || kind == "credit" {
-			if d.Commit, d.unreadable = p.log.Decode(ctx, r); d.unreadable != nil && !fault.Is(d.unreadable, fault.HistoryBroken) {
+			d.unreadable = panics.Contain(func() (err error) {
+				if d.Commit, err = p.log.Decode(ctx, r); err == nil && kind == "run" {
+					d.events, err = eventLines(d.Commit)
+				}
+				return err
+			})
+			if d.unreadable != nil && !fault.Is(d.unreadable, fault.HistoryBroken) {
 				return nil, d.unreadable
-			}
-			if kind == "run" && d.unreadable == nil {
-				d.events, d.unreadable = eventLines(d.Commit)
 			}
 		}
 		d.Record = r

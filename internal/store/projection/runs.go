@@ -10,13 +10,14 @@ import (
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 	"github.com/sqlc-dev/pqtype"
 
+	"github.com/ramtrail/ramtrail/internal/domain/event"
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/internal/domain/run"
+	"github.com/ramtrail/ramtrail/internal/platform/panics"
 	"github.com/ramtrail/ramtrail/internal/platform/quickjson"
 	"github.com/ramtrail/ramtrail/internal/store/eventlog"
 	"github.com/ramtrail/ramtrail/internal/store/readmodel"
 	"github.com/ramtrail/ramtrail/internal/store/readmodel/queries"
-	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/streams"
 )
@@ -70,7 +71,7 @@ func (p *Projection) applyRuns(ctx context.Context, batch readmodel.Batch, commi
 		case cause != nil:
 			err = p.doubt(ctx, s, c.Subject, cause)
 		default:
-			err = s.add(ctx, batch, c)
+			err = p.contain(s, func() error { return s.add(ctx, batch, c) })
 		}
 		if err != nil {
 			return changes, err
@@ -78,6 +79,9 @@ func (p *Projection) applyRuns(ctx context.Context, batch readmodel.Batch, commi
 		s.head.Seq = c.Seq
 	}
 	for _, s := range order {
+		if err := p.contain(s, func() error { return s.store(ctx, batch) }); err != nil {
+			return changes, err
+		}
 		if subject := streams.Run(s.Account, s.ID); s.Ended() || s.broken {
 			p.runs.Remove(subject)
 		} else {
@@ -86,11 +90,24 @@ func (p *Projection) applyRuns(ctx context.Context, batch readmodel.Batch, commi
 		if changes.ids = append(changes.ids, s.ID); s.Stopped() || s.Erased || s.broken {
 			changes.stopped = append(changes.stopped, s.ID)
 		}
-		if err := s.store(ctx, batch); err != nil {
-			return changes, err
+		if s.broken {
+			if err := s.store(ctx, batch); err != nil {
+				return changes, err
+			}
 		}
 	}
 	return changes, nil
+}
+
+// contain sets a run aside if projecting it panics, so that the others go on.
+func (p *Projection) contain(s *story, project func() error) error {
+	err := panics.Contain(project)
+	if !fault.Is(err, fault.HistoryBroken) {
+		return err
+	}
+	s.broken = true
+	p.setAside(streams.Run(s.Account, s.ID), err)
+	return nil
 }
 
 // recall finds a run as it stood before this commit.
@@ -116,7 +133,9 @@ func (p *Projection) recall(ctx context.Context, next Decoded, erases bool) (*st
 		} else if err != nil {
 			return nil, err
 		}
-		s.take(c.Entries, c.Head())
+		if err := p.contain(s, func() error { s.take(c.Entries, c.Head()); return nil }); err != nil || s.broken {
+			return s, err
+		}
 	}
 	return s, nil
 }
@@ -156,7 +175,7 @@ func (s *story) add(ctx context.Context, batch readmodel.Batch, c Decoded) (err 
 	}
 	return errors.Join(err, batch.PutCommit(ctx, queries.PutCommitParams{
 		Seq: signed(c.Seq), Run: s.seq, LastEvent: int64(c.head.Facts), Account: text(s.Account), RunID: s.ID, Events: c.events,
-		Intervention: slices.ContainsFunc(c.Facts, func(f eventlog.StoredFact) bool { return intervention(f.Type) }),
+		Intervention: slices.ContainsFunc(c.Facts, func(f eventlog.StoredFact) bool { return event.MappingOf(f.Type).Intervention }),
 	}))
 }
 
@@ -198,11 +217,12 @@ func documentOf(value any) (pqtype.NullRawMessage, error) {
 
 // eventLines is a commit's public events, one a line.
 func eventLines(c eventlog.Commit) ([]byte, error) {
-	lines, actor := make([]byte, 0, len(c.Body)), c.Actor.String()
+	lines := make([]byte, 0, len(c.Body))
 	for i, f := range c.Facts {
-		line, err := quickjson.Marshal(api.Event{ID: c.First + i, Type: f.Type, At: c.At, Actor: actor, Data: f.Data})
-		if err != nil {
-			return nil, err
+		e, unmapped := event.Of(c.Entries[i], f.Data)
+		line, err := quickjson.Marshal(e)
+		if err = errors.Join(unmapped, err); err != nil {
+			return nil, fault.New(fault.HistoryBroken, "commit %d of %s gives no event: %v", c.Seq, c.Subject, err)
 		}
 		lines = append(append(lines, line...), '\n')
 	}

@@ -47,16 +47,6 @@ func artifacts(f fact.Fact) []api.Artifact {
 	return nil
 }
 
-// intervention reports whether an event of this type is a pause, or what a person did about one.
-func intervention(eventType string) bool {
-	switch eventType {
-	case run.Paused{}.Type(), run.PreparationUnknown{}.Type(), run.Reconciled{}.Type(), run.ControlTaken{}.Type(),
-		run.ControlReleased{}.Type(), run.ApprovalDecided{}.Type(), run.Continued{}.Type():
-		return true
-	}
-	return false
-}
-
 func optional(s string) *string {
 	if s == "" {
 		return nil

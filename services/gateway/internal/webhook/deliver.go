@@ -30,7 +30,7 @@ const maxAnswer = 64 << 10
 type history = eventlog.Subject[*notice.History]
 
 // deliver makes the attempts that are due, and returns when the next one is. That is zero once none is owed.
-func (s *Sender) deliver(ctx context.Context, p parcel) (next time.Time, err error) {
+func (s *Sender) deliver(ctx context.Context, p notices) (next time.Time, err error) {
 	h, err := eventlog.Load(ctx, s.log, streams.Notice(p.account, p.run), &notice.History{})
 	if err != nil {
 		return next, err
@@ -46,7 +46,7 @@ func (s *Sender) deliver(ctx context.Context, p parcel) (next time.Time, err err
 	return next, nil
 }
 
-func (s *Sender) attempt(ctx context.Context, h *history, p parcel, event api.Event) error {
+func (s *Sender) attempt(ctx context.Context, h *history, p notices, event api.Event) error {
 	secrets, err := s.secrets(ctx, p.account)
 	if err != nil {
 		return err
@@ -77,7 +77,7 @@ func (s *Sender) attempt(ctx context.Context, h *history, p parcel, event api.Ev
 	})
 }
 
-func (s *Sender) post(ctx context.Context, p parcel, event api.Event, secrets []string) notice.Answer {
+func (s *Sender) post(ctx context.Context, p notices, event api.Event, secrets []string) notice.Answer {
 	ctx, cancel := context.WithTimeout(ctx, notice.Timeout)
 	defer cancel()
 	request, err := sign(ctx, p, event, secrets)
@@ -99,7 +99,7 @@ func (s *Sender) post(ctx context.Context, p parcel, event api.Event, secrets []
 	return answer
 }
 
-func sign(ctx context.Context, p parcel, event api.Event, secrets []string) (*http.Request, error) {
+func sign(ctx context.Context, p notices, event api.Event, secrets []string) (*http.Request, error) {
 	body, err := json.Marshal(api.Notice{RunID: p.run, Event: event, Metadata: p.metadata})
 	if err != nil {
 		return nil, err

@@ -17,6 +17,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/ramtrail/ramtrail/internal/platform/egress"
+	"github.com/ramtrail/ramtrail/internal/platform/panics"
 	"github.com/ramtrail/ramtrail/internal/store/eventlog"
 	"github.com/ramtrail/ramtrail/internal/store/node"
 	"github.com/ramtrail/ramtrail/streams"
@@ -109,7 +110,11 @@ func (s *Sender) consume(ctx, requests context.Context) error {
 
 // take never waits for a receiver.
 func (s *Sender) take(ctx, requests context.Context, msg jetstream.Msg) {
-	p, err := s.pack(ctx, eventlog.Record{Subject: msg.Subject(), Body: msg.Data()})
+	var p notices
+	err := panics.Contain(func() (err error) {
+		p, err = s.noticesOf(ctx, eventlog.Record{Subject: msg.Subject(), Body: msg.Data()})
+		return err
+	})
 	if err != nil || len(p.events) == 0 {
 		s.settle(ctx, msg, time.Time{}, err)
 		return
@@ -121,8 +126,11 @@ func (s *Sender) take(ctx, requests context.Context, msg jetstream.Msg) {
 	}
 	s.working.Go(func() {
 		defer s.lanes.leave(lane)
-		due, err := crowded(), error(nil)
-		lane.inTurn(ctx, func() { due, err = s.deliver(requests, p) })
+		due := crowded()
+		err := panics.Contain(func() (err error) {
+			lane.inTurn(ctx, func() { due, err = s.deliver(requests, p) })
+			return err
+		})
 		s.settle(ctx, msg, due, err)
 	})
 }
