@@ -1,5 +1,5 @@
 -- Every row is derived from the streams. A change to this file rebuilds them all,
--- so raise this number when rows are derived differently: 1
+-- so raise this number when rows are derived differently: 2
 --
 -- Times are microseconds since 1970. Documents are json, since jsonb would
 -- reorder a caller's keys and refuse a page's \u0000.

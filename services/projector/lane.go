@@ -65,8 +65,7 @@ func (l *lane) takeOver(ctx context.Context) (*projection.Projection, error) {
 			seen, moved = at, time.Now()
 		}
 		free := at.Owner == l.Boot || !l.Presence.Alive(presence.Projector, at.Owner) || time.Since(moved) > stallLimit
-		// Tables of another release are left to its projectors.
-		if free && at.Version == readmodel.Version() {
+		if free {
 			return projection.Claim(ctx, l.Store, l.db, l.Logger, at, l.Boot)
 		}
 		if err := sleep(ctx, standbyPoll); err != nil {

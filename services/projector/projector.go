@@ -68,6 +68,7 @@ func Run(ctx context.Context, n *node.Node, ready func()) error {
 		}
 	}
 	ready()
+	running.Go(func() { upgrade(ctx, n, db) })
 	<-ctx.Done()
 	return nil
 }

@@ -65,8 +65,8 @@ func Replicas(conn *nats.Conn, s settings.Storage) int {
 	return 1
 }
 
-// Ensure makes the streams and buckets that are missing. It leaves those that
-// exist as they are, so an operator's placement and limits stand.
+// Ensure makes the streams and buckets that are missing. To those that
+// exist it only adds, so an operator's placement and limits stand.
 func Ensure(ctx context.Context, js jetstream.JetStream, replicas int) error {
 	for giveUp := time.Now().Add(ensureTimeout); ; {
 		attempt, cancel := context.WithTimeout(ctx, 10*time.Second)
@@ -90,9 +90,11 @@ func ensure(ctx context.Context, js jetstream.JetStream, replicas int) error {
 		return fmt.Errorf("reach JetStream: %w", err)
 	}
 	for _, config := range streams.Configs(replicas) {
-		_, err := js.Stream(ctx, config.Name)
+		stream, err := js.Stream(ctx, config.Name)
 		if errors.Is(err, jetstream.ErrStreamNotFound) {
 			_, err = js.CreateStream(ctx, config)
+		} else if err == nil {
+			err = update(ctx, js, stream.CachedInfo().Config, config)
 		}
 		if err != nil {
 			return fmt.Errorf("make stream %s: %w", config.Name, err)

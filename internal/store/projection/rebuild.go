@@ -24,13 +24,22 @@ type Report struct {
 // and then puts them in place at once. The projector then empties both feeds
 // and fills them again. Progress, which may be nil, counts stream sequences.
 func Rebuild(ctx context.Context, store *node.Store, s settings.Storage, logger *slog.Logger, progress func(done, total uint64)) (Report, error) {
-	began := time.Now()
 	db, err := readmodel.Open(ctx, s)
 	if err != nil {
 		return Report{}, err
 	}
 	defer func() { _ = db.Close() }()
-	shadow, err := db.Shadow(ctx)
+	return derive(ctx, store, db, logger, true, progress)
+}
+
+// Upgrade is Rebuild for tables whose rows were taken over from another release. It leaves the feeds as they are.
+func Upgrade(ctx context.Context, store *node.Store, db *readmodel.DB, logger *slog.Logger) (Report, error) {
+	return derive(ctx, store, db, logger, false, nil)
+}
+
+func derive(ctx context.Context, store *node.Store, db *readmodel.DB, logger *slog.Logger, refeed bool, progress func(done, total uint64)) (Report, error) {
+	began := time.Now()
+	shadow, err := db.Shadow(ctx, refeed)
 	if err != nil {
 		return Report{}, fmt.Errorf("make new tables: %w", err)
 	}

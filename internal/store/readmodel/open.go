@@ -36,8 +36,7 @@ type DB struct {
 	prefix string
 }
 
-// Open connects to the database. If its tables are missing or another
-// release's, it makes empty ones, which the projector fills from the streams.
+// Open connects to the database, and makes sure that it has this release's tables.
 func Open(ctx context.Context, s settings.Storage) (*DB, error) {
 	pool, remedy, err := connect(s)
 	if err != nil {

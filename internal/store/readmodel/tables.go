@@ -14,44 +14,48 @@ import (
 )
 
 const (
-	livePrefix   = "ramtrail_"
-	shadowPrefix = "ramtrailnext_"
+	// writtenPrefix begins the name of each table in the SQL files.
+	writtenPrefix = "ramtrail_"
 	// schemaLock is the advisory lock under which tables are made and replaced on PostgreSQL.
 	schemaLock = 0x72616d74
 )
 
-// Version names the tables of this release.
+// Each schema has tables of its own, so that two releases can share a database.
+var (
+	livePrefix   = "ram_" + Version()[:8] + "_"
+	shadowPrefix = shadowOf(livePrefix)
+)
+
+func shadowOf(prefix string) string { return strings.TrimSuffix(prefix, "_") + "next_" }
+
+// Version names the tables of this release. A checkpoint with another says that the rows were taken over, and are to be derived again.
 func Version() string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(schema.Tables))) }
 
 // Streams lists the streams that are projected.
 func Streams() []string { return []string{streams.Accounts, streams.Runs} }
 
-// named turns SQL that was written for the live tables into SQL for this DB's.
-func (db *DB) named(query string) string {
-	if db.prefix == livePrefix {
-		return query
-	}
-	return strings.ReplaceAll(query, livePrefix, db.prefix)
-}
+// named turns the SQL as it is written into SQL for this DB's tables.
+func (db *DB) named(query string) string { return strings.ReplaceAll(query, writtenPrefix, db.prefix) }
 
-// Ensure replaces the tables with empty ones, unless they are this release's.
+// Ensure makes this release's tables if they are missing. They start with another
+// release's rows if there are any that fit, and else empty, for the projector to fill.
 func (db *DB) Ensure(ctx context.Context) error {
-	if c, err := db.Queries.Checkpoint(ctx, streams.Runs); err == nil && c.Version == Version() {
+	if _, err := db.Queries.Checkpoint(ctx, streams.Runs); err == nil {
 		return nil
 	}
-	return db.alter(ctx, func(tx *sql.Tx) error {
-		var version string
-		if present, err := db.tables(ctx, tx); err != nil {
-			return err
-		} else if len(present) > 0 && present[0] == db.prefix+"checkpoints" {
+	unlessMade := func(build func(*sql.Tx) error) error {
+		return db.alter(ctx, func(tx *sql.Tx) error {
 			// Another process may have made them while this one waited for the lock.
-			_ = tx.QueryRowContext(ctx, "SELECT version FROM ramtrail_checkpoints").Scan(&version) // with none, they are made anew
-		}
-		if version == Version() {
-			return nil
-		}
-		return db.create(ctx, tx, false)
-	})
+			if _, made, err := db.progress(ctx, tx); err != nil || made {
+				return err
+			}
+			return build(tx)
+		})
+	}
+	if unlessMade(func(tx *sql.Tx) error { return db.takeOverRows(ctx, tx) }) == nil {
+		return nil
+	}
+	return unlessMade(func(tx *sql.Tx) error { return db.create(ctx, tx, false) })
 }
 
 // Reset replaces the tables with empty ones, and asks for the feeds to be filled again.
@@ -60,18 +64,24 @@ func (db *DB) Reset(ctx context.Context) error {
 }
 
 // Shadow makes a second, empty set of tables that nobody reads. Fill it, then Promote or Discard it.
-func (db *DB) Shadow(ctx context.Context) (*DB, error) {
-	shadow := newDB(db.pool, db.postgres, shadowPrefix)
-	return shadow, shadow.Reset(ctx)
+// With refeed, the feeds are filled again once it is promoted.
+func (db *DB) Shadow(ctx context.Context, refeed bool) (*DB, error) {
+	shadow := db.under(shadowPrefix)
+	return shadow, db.alter(ctx, func(tx *sql.Tx) error { return shadow.create(ctx, tx, refeed) })
+}
+
+// under is the set of tables with another prefix in the same database.
+func (db *DB) under(prefix string) *DB {
+	return newDB(db.pool, db.postgres, prefix)
 }
 
 // Promote puts a shadow's tables in the place of the live ones, at once for
 // every reader. Its checkpoints must still be this owner's. They pass to the live owners.
 func (db *DB) Promote(ctx context.Context, owner string) error {
-	live := newDB(db.pool, db.postgres, livePrefix)
+	live := db.under(livePrefix)
 	return db.alter(ctx, func(tx *sql.Tx) error {
-		result, err := tx.ExecContext(ctx, `UPDATE ramtrailnext_checkpoints SET owner = coalesce(
-			(SELECT owner FROM ramtrail_checkpoints live WHERE live.stream = ramtrailnext_checkpoints.stream), '') WHERE owner = $1`, owner)
+		result, err := tx.ExecContext(ctx, fmt.Sprintf(`UPDATE %scheckpoints SET owner = coalesce(
+			(SELECT owner FROM %scheckpoints live WHERE live.stream = %[1]scheckpoints.stream), '') WHERE owner = $1`, shadowPrefix, livePrefix), owner)
 		if err != nil {
 			return err
 		}
@@ -110,28 +120,30 @@ func (db *DB) alter(ctx context.Context, change func(*sql.Tx) error) error {
 }
 
 func (db *DB) create(ctx context.Context, tx *sql.Tx, refeed bool) error {
+	build, err := db.createTables(ctx, tx)
+	for _, stream := range Streams() {
+		if err == nil {
+			err = queries.New(within{tx, db}).PutCheckpoint(ctx, queries.PutCheckpointParams{
+				Stream: stream, Version: Version(), Build: build, Refeed: refeed && stream == streams.Runs,
+			})
+		}
+	}
+	return err
+}
+
+func (db *DB) createTables(ctx context.Context, tx *sql.Tx) (build string, _ error) {
 	if err := db.drop(ctx, tx); err != nil {
-		return err
+		return "", err
 	}
 	// An index keeps its name when its table is promoted, so each build names its own.
-	build := strings.ToLower(rand.Text()[:10])
-	tables := db.named(strings.ReplaceAll(schema.Tables, "INDEX "+livePrefix, "INDEX "+livePrefix+build+"_"))
+	build = strings.ToLower(rand.Text()[:10])
+	tables := db.named(strings.ReplaceAll(schema.Tables, "INDEX "+writtenPrefix, "INDEX ram_"+build+"_"))
 	if !db.postgres {
 		// Only under this name is the key the row id, which spares SQLite an index.
 		tables = strings.ReplaceAll(tables, "bigint  PRIMARY KEY", "integer PRIMARY KEY")
 	}
-	if _, err := tx.ExecContext(ctx, tables); err != nil {
-		return err
-	}
-	for _, stream := range Streams() {
-		err := queries.New(within{tx, db}).PutCheckpoint(ctx, queries.PutCheckpointParams{
-			Stream: stream, Version: Version(), Build: build, Refeed: refeed && stream == streams.Runs,
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	_, err := tx.ExecContext(ctx, tables)
+	return build, err
 }
 
 func (db *DB) drop(ctx context.Context, tx *sql.Tx) error {
@@ -148,7 +160,7 @@ func (db *DB) eachTable(ctx context.Context, tx *sql.Tx, statement func(table st
 	return err
 }
 
-// tables lists this DB's tables, of any release. The checkpoints come first,
+// tables lists the tables that have this DB's prefix. The checkpoints come first,
 // as they do in every other transaction, so that none can deadlock with this one.
 func (db *DB) tables(ctx context.Context, tx *sql.Tx) (names []string, err error) {
 	query := "SELECT name FROM sqlite_master WHERE type = 'table'"
