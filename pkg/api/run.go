@@ -102,8 +102,10 @@ type Event struct {
 	Type string    `json:"type"`
 	At   time.Time `json:"at"`
 	// Actor is who caused it: "key:ID", "person:ID" or "service:NAME/BOOT".
-	Actor string          `json:"actor,omitempty"`
-	Data  json.RawMessage `json:"data"`
+	Actor string `json:"actor,omitempty"`
+	// ActorName is a person's name at the time.
+	ActorName string          `json:"actor_name,omitempty"`
+	Data      json.RawMessage `json:"data"`
 }
 
 // EventQuery is the query of GET /api/runs/{id}/events.

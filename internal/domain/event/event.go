@@ -45,7 +45,7 @@ func Of(e fact.Entry, stored json.RawMessage) (api.Event, error) {
 
 // Event applies the mapping.
 func (m Mapping) Event(e fact.Entry, stored json.RawMessage) (event api.Event, err error) {
-	event = api.Event{ID: e.ID, Type: cmp.Or(m.Type, e.Fact.Type()), At: e.At, Actor: e.Actor.String(), Data: stored}
+	event = api.Event{ID: e.ID, Type: cmp.Or(m.Type, e.Fact.Type()), At: e.At, Actor: e.Actor.String(), ActorName: e.Actor.Name, Data: stored}
 	if m.Data != nil {
 		event.Data, err = json.Marshal(m.Data(e.Fact))
 	}
