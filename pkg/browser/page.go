@@ -11,7 +11,8 @@ const (
 	VerificationRequired PageStatus = "verification_required"
 )
 
-// Page is an agent-mode observation. Its control ids last until the tab's next one.
+// Page is an agent-mode observation. Its control ids last until the tab's next
+// one or, if it has a view, as long as their elements do.
 type Page struct {
 	// PageID is the session id, a dot, and a part of its own.
 	PageID    string     `json:"page_id"`
@@ -23,13 +24,28 @@ type Page struct {
 	// HTTPStatus is that of the document, when it came from the network.
 	HTTPStatus int    `json:"http_status,omitempty"`
 	Text       string `json:"text"`
-	// NextOffset is set when the text goes on: a snapshot with this offset reads on.
+	// NextOffset is set when the text goes on, or the view if there is one: a snapshot with this offset reads on.
 	NextOffset    int       `json:"next_offset,omitempty"`
 	Controls      []Control `json:"controls"`
 	TotalControls int       `json:"total_controls"`
 	Truncated     bool      `json:"truncated"`
 	Tabs          []Tab     `json:"tabs"`
 	LastDialog    *Dialog   `json:"last_dialog,omitempty"`
+	// Messages were shown since the last answer, and have gone again.
+	Messages []string `json:"messages,omitempty"`
+	// View is the text and the controls together, in reading order, if the action asked for it.
+	View string `json:"view,omitempty"`
+	// ViewBreaks are places at which a reader with less room may cut the view.
+	ViewBreaks []ViewBreak `json:"view_breaks,omitempty"`
+}
+
+// NewMark follows, in a view, a control that the action brought onto the page.
+const NewMark = " (new)"
+
+// ViewBreak says that a snapshot with Offset reads on after so many Bytes of a view.
+type ViewBreak struct {
+	Bytes  int `json:"bytes"`
+	Offset int `json:"offset"`
 }
 
 // Control is something on a page that a person could operate.
@@ -87,6 +103,8 @@ type View struct {
 	Accessibility string     `json:"accessibility"`
 	Frames        []Frame    `json:"frames"`
 	LastDialog    *Dialog    `json:"last_dialog"`
+	// Messages were shown since the last answer, and have gone again.
+	Messages []string `json:"messages,omitempty"`
 }
 
 // Element is a control as the low-level mode shows it: with a selector and a
