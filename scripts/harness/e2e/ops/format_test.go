@@ -15,7 +15,7 @@ import (
 	"github.com/ramtrail/ramtrail/scripts/harness/rig"
 )
 
-var record = flag.String("record", "", "add a backup of this release's format to testdata, under a name such as v2")
+var record = flag.String("record", "", "add a backup and a data folder of this release to testdata, under a name such as v2")
 
 // kept is what an installation answered when its backup was made. Its secrets guard nothing else.
 type kept struct {
@@ -30,6 +30,18 @@ func (k kept) ask(t *testing.T, s *rig.Server, path string) any {
 		return fmt.Sprintf("%x", sha256.Sum256(answer.Body))
 	}
 	return answer.Value
+}
+
+// check fails unless the server answers all that the installation did, and takes its password.
+func (k kept) check(t *testing.T, s *rig.Server) {
+	t.Helper()
+	for path, then := range k.Answers {
+		if now := (rig.JSON{Value: k.ask(t, s, path)}); !holds(now, rig.JSON{Value: then}) {
+			t.Errorf("%s answered %s, and now %s", path, rig.JSON{Value: then}, now)
+		}
+	}
+	s.Client("").With("Content-Type", "application/x-www-form-urlencoded").
+		Post(t, "/console/sign-in", url.Values{"account": {k.Account}, "password": {k.Password}}.Encode()).Want(t, http.StatusSeeOther)
 }
 
 func recordFormat(t *testing.T, name string) {
@@ -81,12 +93,6 @@ func TestEveryReleasedFormatOpensWhole(t *testing.T) {
 		s := rig.New(t)
 		s.CLI(t, "restore", backup).Want(t, 0)
 		s.Start(t)
-		for path, then := range k.Answers {
-			if now := (rig.JSON{Value: k.ask(t, s, path)}); !holds(now, rig.JSON{Value: then}) {
-				t.Errorf("%s: %s answered %s, and now %s", backup, path, rig.JSON{Value: then}, now)
-			}
-		}
-		s.Client("").With("Content-Type", "application/x-www-form-urlencoded").
-			Post(t, "/console/sign-in", url.Values{"account": {k.Account}, "password": {k.Password}}.Encode()).Want(t, http.StatusSeeOther)
+		k.check(t, s)
 	}
 }

@@ -33,6 +33,16 @@ func (i installation) fed(t *testing.T, name string, messages int, beyond uint64
 	return last
 }
 
+func (i installation) awaitNotices(t *testing.T, want int32, of string) {
+	t.Helper()
+	rig.Eventually(t, func() error {
+		if n := i.notices.Load(); n != want {
+			return fmt.Errorf("%d notices came, and %d must: %s", n, want, of)
+		}
+		return nil
+	})
+}
+
 func TestARebuildChangesNoAnswerAndSendsNoNotice(t *testing.T) {
 	onBothEngines(t, func(t *testing.T, i installation) {
 		lists := []string{"/api/runs", "/api/runs?status=completed", "/api/runs?limit=1&computer_id=" + i.account.ComputerID, "/api/credits"}
@@ -55,12 +65,7 @@ func TestARebuildChangesNoAnswerAndSendsNoNotice(t *testing.T) {
 
 		// One more notice shows that the sender has passed the rebuild.
 		i.account.AwaitStatus(t, i.agent(t, "Once more", standin.Finish("Done.")), "completed")
-		rig.Eventually(t, func() error {
-			if n := i.notices.Load(); n != 4 {
-				return fmt.Errorf("%d notices came for one pause and three endings", n)
-			}
-			return nil
-		})
+		i.awaitNotices(t, 4, "one pause and three endings")
 	})
 }
 
@@ -89,6 +94,7 @@ func TestErasingARunLeavesATombstoneAndTheBalance(t *testing.T) {
 func TestARestoreKeepsEndedRunsAndPausesOpenOnes(t *testing.T) {
 	i := install(t)
 	before := i.answers(t, i.Server)
+	i.awaitNotices(t, 3, "one pause and two endings")
 	running := i.agent(t, "Think for ever", standin.Hang)
 	i.account.AwaitEvent(t, running, "model.requested")
 	queued := i.account.StartRun(t, rig.Script(rig.M{"action": "snapshot"}))
@@ -109,7 +115,7 @@ func TestARestoreKeepsEndedRunsAndPausesOpenOnes(t *testing.T) {
 		rig.Equal(t, "the reason", c.AwaitStatus(t, id, "waiting_for_input").Str("required_action.reason"), "restored")
 	}
 	c.AwaitStatus(t, c.Post(t, "/api/runs/"+queued+"/continue", rig.M{"idempotency_key": "on"}).OK(t).Str("run.id"), "completed")
-	rig.Equal(t, "notices", i.notices.Load() <= 4, true)
+	i.awaitNotices(t, 4, "those before the backup, and the pause of the run that was restored")
 }
 
 func TestMetricsAndLogsTellOfTheRuns(t *testing.T) {
