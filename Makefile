@@ -22,14 +22,33 @@ setup: build ## Install what the tests need: Chromium, Node, the driver, Postgre
 	$(BINARY) doctor --install
 	scripts/ensure initdb npm curl jq
 
-test: test-unit test-e2e ## Run every test
+test: test-unit test-e2e ## Run every test. With RACE=1, the unit tests and one end-to-end suite run under the race detector
 
+# The real applications have a target of their own.
+SUITES = $$(go -C scripts/harness list ./... | grep -vE '/harness/(apps$(if $(RACE),|$(RACED)))')
+# A cached pass would survive a broken binary.
+E2E   := test $(FLAGS) -count=1 -p 2 -timeout 30m
+RACED := e2e/agent
+
+ifndef RACE
 test-unit: setup
 	$(GO) test $(FLAGS) -p 2 ./...
 
-# A cached pass would survive a broken binary. The real applications have a target of their own.
 test-e2e: setup
-	$(HARNESS) test $(FLAGS) -count=1 -p 2 -timeout 30m $$(go -C scripts/harness list ./... | grep -v /harness/apps)
+	$(HARNESS) $(E2E) $(SUITES)
+else
+# The simulation has one thread for each seed, so the detector would only slow it.
+test-unit: setup
+	scripts/ensure gcc
+	CGO_ENABLED=1 $(GO) test $(FLAGS) -race -p 2 -timeout 20m $$($(GO) list ./... | grep -v /simulation)
+	$(GO) test $(FLAGS) ./internal/dev/simulation
+
+test-e2e: setup
+	scripts/ensure gcc
+	CGO_ENABLED=1 $(GO) build $(FLAGS) -race -o $(BINARY)-race .
+	GORACE=halt_on_error=1 RAM_TEST_BINARY=$(BINARY)-race go -C scripts/harness $(E2E) ./$(RACED)
+	$(HARNESS) $(E2E) $(SUITES)
+endif
 
 lint: lint-go lint-js ## Check all Go and JavaScript, and that generated code is current
 
