@@ -54,7 +54,7 @@ func Configs(replicas int) []jetstream.StreamConfig {
 		truth(Runs, "Each run's whole story", Run("*", "*")),
 		truth(Actions, "Browser actions and writes, as they happen", Action("*", "*", "*")),
 		truth(Accounts, "Keys, computers, credentials, credits and webhook attempts",
-			Account("*"), Credit("*"), Notice("*", "*"), Recipe("*", "*"), Installation, Upkeep),
+			Account("*"), Credit("*"), Notice("*", "*"), Recipe("*", "*"), Batch("*", "*"), Schedule("*", "*"), Installation, Upkeep),
 		truth(Computers, "Who holds each computer", Computer("*")),
 		feed(Events, "Public events, derived from RUNS", Event("*", "*")),
 		feed(Interventions, "Pauses and what people did, derived from RUNS", Intervention("*", "*")),

@@ -43,6 +43,12 @@ func Notice(account, run string) string { return "ram.notice." + account + "." +
 // Recipe is the subject of a saved recipe's versions.
 func Recipe(account, recipe string) string { return "ram.recipe." + account + "." + recipe }
 
+// Batch is the subject of a batch and the states of its rows.
+func Batch(account, batch string) string { return "ram.batch." + account + "." + batch }
+
+// Schedule is the subject of a schedule and its firings.
+func Schedule(account, schedule string) string { return "ram.schedule." + account + "." + schedule }
+
 // Computer is the subject that says who holds a computer.
 func Computer(computer string) string { return "ram.computer." + computer }
 

@@ -27,6 +27,9 @@ type Run struct {
 	Preparation    Preparation     `json:"preparation"`
 	Result         *Result         `json:"result"`
 	RequiredAction *RequiredAction `json:"required_action"`
+	// BatchID and BatchRow name the row that the run is for, if any.
+	BatchID  string `json:"batch_id,omitempty"`
+	BatchRow int    `json:"batch_row,omitempty"`
 	// ControlledBy is the person in control of the run's browser.
 	ControlledBy string `json:"controlled_by,omitempty"`
 	// WaitingFor says what a queued run lacks, when no executor could take it.

@@ -22,6 +22,7 @@ func (w *worker) computer(ctx context.Context) (*eventlog.Subject[*computer.Comp
 }
 
 // acquire waits until the run has its computer. A run whose pool has no browser stays queued.
+// A row of a batch shares its computer, and so never holds it.
 func (w *worker) acquire(ctx context.Context) error {
 	for {
 		if w.browser.Ready() {
@@ -36,6 +37,9 @@ func (w *worker) acquire(ctx context.Context) error {
 }
 
 func (w *worker) tryAcquire(ctx context.Context) error {
+	if w.story.State.Row != nil {
+		return nil
+	}
 	c, err := w.computer(ctx)
 	if err != nil {
 		return err
@@ -69,6 +73,9 @@ func (w *worker) wanted(ctx context.Context, account, id string) (bool, error) {
 }
 
 func (w *worker) release(ctx context.Context) error {
+	if w.story.State.Row != nil {
+		return nil
+	}
 	c, err := w.computer(ctx)
 	if err != nil {
 		return err

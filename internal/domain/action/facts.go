@@ -21,6 +21,8 @@ type Policy struct {
 	// Direct is the browser API's policy: every write is recorded and passes.
 	Direct         bool `json:"direct,omitempty"`
 	AllowMutations bool `json:"allow_mutations,omitempty"`
+	// SharesLogin keeps credentials from being typed: the run is to use the sign-in of another.
+	SharesLogin bool `json:"shares_login,omitempty"`
 	// Held are the origins to which a write needs approval.
 	Held  []string `json:"held,omitempty"`
 	Grant *Grant   `json:"grant,omitempty"`
@@ -36,6 +38,8 @@ type Grant struct {
 type Opening struct {
 	// Computer is whose logins a run's session starts with, and saves.
 	Computer string `json:"computer_id,omitempty"`
+	// Shared says that the session runs beside the computer's others, as the rows of a batch do.
+	Shared bool `json:"shared,omitempty"`
 }
 
 // Requested asks for an action. Numbers rise within a ledger.

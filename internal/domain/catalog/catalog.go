@@ -6,6 +6,7 @@ import (
 
 	"github.com/ramtrail/ramtrail/internal/domain/account"
 	"github.com/ramtrail/ramtrail/internal/domain/action"
+	"github.com/ramtrail/ramtrail/internal/domain/batch"
 	"github.com/ramtrail/ramtrail/internal/domain/computer"
 	"github.com/ramtrail/ramtrail/internal/domain/credit"
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
@@ -19,6 +20,7 @@ func Facts() []fact.Fact {
 	return slices.Concat(
 		account.Facts(),
 		action.Facts(),
+		batch.Facts(),
 		computer.Facts(),
 		credit.Facts(),
 		installation.Facts(),
@@ -30,7 +32,7 @@ func Facts() []fact.Fact {
 // Strict reports whether a fact says what a browser may do, so that a field which is not known must not be passed over.
 func Strict(f fact.Fact) bool {
 	switch f.(type) {
-	case run.Created, action.Requested:
+	case run.Created, batch.Created, action.Requested:
 		return true
 	}
 	return false

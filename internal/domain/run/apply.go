@@ -66,6 +66,7 @@ func (r *Run) applyLife(e fact.Entry) {
 
 func (r *Run) create(f Created) {
 	r.Request, r.Pool, r.Previous, r.Message = f.Whole(), f.Pool, f.Previous, f.Message
+	r.Row = f.Row
 	if f.Inherited != nil {
 		r.Root, r.Inherited = f.Root, *f.Inherited
 	}

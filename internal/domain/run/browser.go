@@ -34,8 +34,9 @@ func (r *Run) Requested(now time.Time) action.Requested {
 		Picture: r.Agentic(),
 	}
 	if op.Executor == "" {
-		requested.Opening = &action.Opening{Computer: r.Request.ComputerID}
+		requested.Opening = &action.Opening{Computer: r.Request.ComputerID, Shared: r.Row != nil}
 	}
+	requested.Policy.SharesLogin = r.sharesLogin()
 	switch intent := r.op.(type) {
 	case ActionRequested:
 		requested.Policy.Grant = r.Grant

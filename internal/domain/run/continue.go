@@ -20,6 +20,9 @@ func (r *Run) Continuable(met bool) error {
 		err := fault.New(fault.AlreadyContinued, "the run has been continued already, by %s", r.ContinuedBy)
 		err.ContinuedBy = r.ContinuedBy
 		return err
+	case r.Ended() && r.Row != nil:
+		// Its batch may rely on what the run has sent being all that it ever will.
+		return fault.New(fault.Conflict, "the run has ended, and belongs to row %d of the batch %s", r.Row.Number, r.Row.Batch).Advise("Retry the batch instead.")
 	case r.Ended():
 		return nil
 	case r.Controller != "":
@@ -56,6 +59,7 @@ func (r *Run) Continue(c api.ContinueRequest, met bool) (Continued, Created, err
 	request.IdempotencyKey, request.StartBy, request.MaxCalls = c.IdempotencyKey, nil, cmp.Or(c.MaxCalls, request.MaxCalls)
 	child := Create(request, r.Pool)
 	child.Previous, child.Root, child.Message, child.Inherited = r.ID, r.Root, c.Message, r.bequest()
+	child.Row = r.Row
 	return Continued{By: r.ContinuationID(c.IdempotencyKey)}, child, nil
 }
 

@@ -31,6 +31,9 @@ func failure(code, format string, args ...any) api.Result {
 // Explain tells a person why a run paused and what to do. It may quote a page or a model.
 func Explain(n api.Need) string {
 	d := n.Details
+	if n.Reason == api.ReasonSignInTurn {
+		return "The site asks this row to sign in while others run. Its batch will start it again alone."
+	}
 	switch n.Type {
 	case api.NeedCredential:
 		return fmt.Sprintf("The run needs the credential %q for %s. Store it, then continue.", d.Name, d.Origin)

@@ -14,6 +14,8 @@ import (
 type Created struct {
 	Request api.RunRequest `json:"request"`
 	Pool    string         `json:"pool"`
+	// Row is set for a run of a batch.
+	Row *Row `json:"batch_row,omitempty"`
 	// The rest is set for a continuation.
 	Previous  string     `json:"previous_run_id,omitempty"`
 	Root      string     `json:"root_run_id,omitempty"`

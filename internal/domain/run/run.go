@@ -34,6 +34,8 @@ type Run struct {
 	// LastEvent is the id of the newest fact. It is 0 for a run that does not exist.
 	LastEvent int
 	Erased    bool
+	// Row is set for a run of a batch.
+	Row *Row
 
 	Scheduler   string
 	Epoch       int

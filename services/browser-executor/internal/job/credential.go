@@ -34,6 +34,10 @@ func (j *job) secret(ctx context.Context, frame string) (string, error) {
 	case credential.Origin != origin:
 		return "", fault.New(fault.CredentialOrigin, "the credential %q is for %s, and the field belongs to %s", name, credential.Origin, origin)
 	}
+	if j.request.Policy.SharesLogin {
+		j.finished.Need = &api.Need{Type: api.NeedContinue, Reason: api.ReasonSignInTurn, Details: api.Details{Name: name, Origin: origin}}
+		return "", fault.New(fault.ActionFailed, "the site asks for a sign-in, which one row of the batch makes for all")
+	}
 	value, err := part(credential.Login, j.action.Part, time.Now())
 	if err != nil || value == "" {
 		return "", fault.New(fault.ActionFailed, "the credential %q has no %s", name, j.action.Part).

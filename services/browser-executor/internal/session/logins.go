@@ -1,8 +1,9 @@
 package session
 
 import (
+	"bytes"
 	"context"
-	"crypto/sha256"
+	"hash/crc32"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -24,7 +25,8 @@ type logins struct {
 
 	// saving keeps an older state from being stored after a newer.
 	saving sync.Mutex
-	saved  [sha256.Size]byte
+	// saved is what the session held when it opened, or last saved.
+	saved []byte
 }
 
 // ask has the logins saved in the background.
@@ -85,13 +87,33 @@ func (s *Session) SaveLogins() {
 	ctx, cancel := context.WithTimeout(s.life, saveTimeout)
 	defer cancel()
 	state, err := s.Page.State(ctx)
-	if sum := sha256.Sum256(state); err == nil && sum != s.logins.saved {
+	if err == nil && !bytes.Equal(state, s.logins.saved) {
 		// A store that is cut off leaves its chunks behind, so the session's end does not stop it.
-		if err = s.SaveProfile(s.host.Life, computerProfile(s.computer), state); err == nil {
-			s.logins.saved = sum
+		if err = s.storeChanges(s.host.Life, state); err == nil {
+			s.logins.saved = state
 		}
 	}
 	if err != nil && s.life.Err() == nil {
 		s.host.Logger.Warn("a computer's logins could not be saved", "computer", s.computer, "error", err)
 	}
+}
+
+// storeChanges lays what the session has changed over the computer's logins, which others may have changed too.
+func (s *Session) storeChanges(ctx context.Context, state []byte) error {
+	lock := s.host.loginsLock(s.computer)
+	lock.Lock()
+	defer lock.Unlock()
+	stored, err := s.host.storedLogins(ctx, s.Owner.Account, "", s.computer)
+	if err != nil {
+		return err
+	}
+	merged, changed, err := mergeLogins(s.logins.saved, state, stored)
+	if err != nil || !changed {
+		return err
+	}
+	return s.SaveProfile(ctx, computerProfile(s.computer), merged)
+}
+
+func (h *Host) loginsLock(computer string) *sync.RWMutex {
+	return &h.sessions.logins[crc32.ChecksumIEEE([]byte(computer))%uint32(len(h.sessions.logins))]
 }

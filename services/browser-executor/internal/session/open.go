@@ -67,17 +67,17 @@ func (h *Host) open(ctx context.Context, owner Owner, r action.Requested, l *led
 	if err := h.sessions.reserve(owner, h.limits.MaxSessions); err != nil {
 		return nil, err
 	}
-	w, err := h.prepareWindow(ctx, owner, r)
+	w, state, err := h.prepareWindow(ctx, owner, r)
 	if err != nil {
 		h.sessions.vacate(owner)
 		return nil, err
 	}
 	s := &Session{
-		Window: w, host: h, ID: r.Session, Owner: owner, computer: r.Opening.Computer,
+		Window: w, host: h, ID: r.Session, Owner: owner, computer: r.Opening.Computer, shared: r.Opening.Shared,
 		opened: time.Now(), turn: make(chan struct{}, 1), quiet: make(chan struct{}),
 	}
 	s.life, s.cancel = context.WithCancel(h.Life)
-	s.logins.wanted = make(chan struct{}, 1)
+	s.logins.wanted, s.logins.saved = make(chan struct{}, 1), state
 	s.view = &liveview.View{Life: s.life, Conn: h.Conn, Page: w.Page, Account: owner.Account, Person: func() string { return s.now().person }}
 	s.turn <- struct{}{}
 	s.used = s.opened
@@ -93,25 +93,28 @@ func (h *Host) open(ctx context.Context, owner Owner, r action.Requested, l *led
 	return s, nil
 }
 
-// prepareWindow makes a window with the size and the logins that the action asks for.
-func (h *Host) prepareWindow(ctx context.Context, owner Owner, r action.Requested) (*window.Window, error) {
-	// A computer does one run at a time, so a session that it still has was given up.
+// prepareWindow makes a window with the size and the logins that the action asks for, and returns those logins too.
+func (h *Host) prepareWindow(ctx context.Context, owner Owner, r action.Requested) (*window.Window, []byte, error) {
+	// But for the rows of batches, a computer does one run at a time. So a session that it still has was given up.
 	for _, old := range h.sessions.all() {
-		if old.computer != "" && old.computer == r.Opening.Computer {
+		if old.computer != "" && old.computer == r.Opening.Computer && !old.shared && !r.Opening.Shared {
 			old.End(fault.New(fault.SessionUnavailable, "its computer has opened another session"))
 		}
 	}
 	a := r.Whole()
+	stored := h.loginsLock(r.Opening.Computer)
+	stored.RLock()
 	state, err := h.storedLogins(ctx, owner.Account, a.Profile, r.Opening.Computer)
+	stored.RUnlock()
 	if err == nil {
 		err = h.MakeRoom(capacity.Session)
 	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	w, err := h.Windows.Take(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	options := driver.SessionOptions{ID: r.Session, MaxTabs: h.limits.MaxTabs, State: state}
 	if a.Verb == browser.Create || a.Verb == browser.Open {
@@ -121,9 +124,9 @@ func (h *Host) prepareWindow(ctx context.Context, owner Owner, r action.Requeste
 		h.Logger.Warn("a session could not be set up", "error", err)
 		w.Gate.Close()
 		w.Page.Close()
-		return nil, window.ErrNoBrowser()
+		return nil, nil, window.ErrNoBrowser()
 	}
-	return w, nil
+	return w, state, nil
 }
 
 // supervise saves the session's logins when they change, and ends it with its browser.

@@ -28,7 +28,9 @@ type Session struct {
 	host *Host
 	// computer is whose logins a run's session has.
 	computer string
-	opened   time.Time
+	// shared says that it runs beside other sessions of its computer.
+	shared bool
+	opened time.Time
 	// home takes what a browser API session does between requests. A run's session has none.
 	home *ledger.Ledger
 	// turn is held by the action under way.

@@ -46,6 +46,9 @@ type table struct {
 	closed *lru.Cache[string, closure]
 	// ending counts the sessions that have left the table and are not yet gone.
 	ending sync.WaitGroup
+
+	// logins keep a computer's stored logins from being replaced while another session reads or merges them.
+	logins [64]sync.RWMutex
 }
 
 func newTable() *table {

@@ -1,0 +1,160 @@
+package batch
+
+import (
+	"slices"
+
+	"github.com/ramtrail/ramtrail/internal/domain/action"
+	"github.com/ramtrail/ramtrail/internal/domain/fact"
+	"github.com/ramtrail/ramtrail/internal/domain/run"
+	"github.com/ramtrail/ramtrail/pkg/api"
+	"github.com/ramtrail/ramtrail/pkg/browser"
+)
+
+// The reasons for which a row runs again by itself, beside api.ReasonSignInTurn.
+const (
+	ReasonBrowserLost = "browser_lost"
+	ReasonThrottled   = "throttled"
+)
+
+// Trail is one of a row's runs, with what a batch needs to know of its history.
+type Trail struct {
+	*run.Run
+	writes map[int]action.Write
+	// lost says that the browser went before the run had come to its result.
+	lost, concluded     bool
+	restored, throttled bool
+	yielded             bool
+	// signIn is the newest write that signed in. inside says that a step worked after it.
+	signIn action.Write
+	inside bool
+	page   browser.PageStatus
+}
+
+// NewTrail is a run before its first fact.
+func NewTrail(account, id string) *Trail {
+	return &Trail{Run: run.New(account, id), writes: map[int]action.Write{}}
+}
+
+// Apply implements eventlog.State.
+func (t *Trail) Apply(e fact.Entry) {
+	t.Run.Apply(e)
+	switch f := e.Fact.(type) {
+	case run.WriteRecorded:
+		t.writes[f.ID] = f.Write
+		t.throttled = t.throttled || f.Status == statusTooManyRequests
+		if f.SignIn && f.Left() {
+			t.signIn, t.inside = f.Write, false
+		}
+	case run.Started:
+		t.see(f.Answer)
+	case run.ActionFinished:
+		t.see(f.Answer)
+		worked := f.Answer.ActionOK && !f.Answer.Skipped && !slices.Contains(worksAnywhere, f.Answer.Verb)
+		t.inside = t.inside || (worked && f.N > t.signIn.N && t.page != browser.LoginRequired)
+	case run.SessionLost:
+		t.lost, t.restored = t.lost || !t.concluded, t.restored || f.Everywhere
+	case run.Paused:
+		t.yielded = f.Reason == api.ReasonSignInTurn
+	case run.Ending:
+		t.concluded = true
+	}
+}
+
+// worksAnywhere are the verbs whose success does not show that a site has let a run in.
+var worksAnywhere = []browser.Verb{browser.Navigate, browser.Snapshot, browser.Screenshot, browser.Wait, browser.FillCredential}
+
+const statusTooManyRequests = 429
+
+func (t *Trail) see(a browser.Answer) {
+	if status := a.PageStatus(); status != "" {
+		t.page = status
+	}
+	t.throttled = t.throttled || (a.View != nil && a.HTTPStatus == statusTooManyRequests) || (a.Page != nil && a.Page.HTTPStatus == statusTooManyRequests)
+}
+
+// turnedBack reports whether the run signed in and the site did not let it through.
+func (t *Trail) turnedBack() bool {
+	redirected := t.signIn.Status/100 == 3
+	return t.signIn.Left() && !t.inside && (!redirected || t.page != browser.Ready)
+}
+
+// Report is what a row's attempt has come to so far.
+type Report struct {
+	Attempt int
+	Standing
+	Signs
+	// Ended says that none of its runs will act again.
+	Ended bool
+	// Abandon asks for its run to be cancelled, so that the row can start afresh.
+	Abandon                 bool
+	Throttled, SignInFailed bool
+}
+
+// evidence is what the runs of an attempt show together.
+type evidence struct {
+	// sent: a write may have taken effect. doubtful: nobody knows whether one did. undone: a person says that one did not.
+	sent, doubtful, undone bool
+	lost, throttled        bool
+}
+
+func gather(chain []*Trail) (e evidence) {
+	for _, t := range chain {
+		// What an erased run did is unknown, and so is what a restored one did after the backup.
+		unknown := t.Erased || t.restored
+		e.sent, e.doubtful = e.sent || unknown, e.doubtful || unknown
+		e.lost, e.throttled = e.lost || t.lost, e.throttled || t.throttled
+		for _, w := range t.writes {
+			if !w.Left() || w.SignIn {
+				continue
+			}
+			e.sent, e.undone = e.sent || w.MayHaveHappened(), e.undone || !w.MayHaveHappened()
+			e.doubtful = e.doubtful || (w.State == action.Uncertain && w.Settled == nil)
+		}
+	}
+	return e
+}
+
+// Judge reports on an attempt, given its first run and each continuation in turn.
+func Judge(attempt int, chain []*Trail) Report {
+	last, e := chain[len(chain)-1], gather(chain)
+	r := Report{Attempt: attempt, Standing: Standing{State: api.RowRunning, Run: last.ID}, Throttled: e.throttled}
+	switch {
+	case last.Ended() && last.ContinuedBy == "":
+		r.Ended, r.Sent = true, e.sent
+		r.conclude(last, e)
+	case last.yielded || last.Preparation == api.PreparationUnknown:
+		r.Abandon = true
+	case last.Need != nil && last.ContinuedBy == "":
+		r.State, r.Reason, r.Sent = api.RowWaiting, last.Need.Reason, e.sent
+		r.Failure = r.Reason == api.ReasonUncertainEffect && !last.lost
+	}
+	asks := r.State == api.RowWaiting && last.Need != nil && last.Need.Type == api.NeedApproval
+	r.Admitted = r.State != api.RowRunning && !e.throttled && (r.State == api.RowSucceeded || r.Sent || asks || (last.inside && last.signIn.Left()))
+	return r
+}
+
+func (r *Report) conclude(last *Trail, e evidence) {
+	var outcome api.Outcome
+	if result := last.Result(); result != nil {
+		outcome = result.Outcome
+	}
+	switch succeeded := outcome == api.OutcomeSuccess; {
+	case succeeded && (e.sent || !e.undone) && (!e.doubtful || last.Agentic() || last.Previous != ""):
+		// A model has looked at the page since a write in doubt, or a person has let the run go on.
+		r.State = api.RowSucceeded
+	case e.doubtful || (e.sent && last.lost && outcome != api.OutcomeFailure):
+		r.State, r.Reason, r.Failure = api.RowWaiting, api.ReasonUncertainEffect, !e.lost && outcome != api.OutcomeCancelled
+	case !e.sent && last.yielded:
+		r.State, r.Reason = api.RowQueued, api.ReasonSignInTurn
+	case outcome == api.OutcomeCancelled && (e.sent || e.undone || last.Preparation != api.PreparationFailed || !last.lost):
+		r.State = api.RowCancelled
+	case e.sent || e.undone:
+		r.State, r.Failure = api.RowFailed, !e.lost
+	case last.lost:
+		r.State, r.Reason = api.RowQueued, ReasonBrowserLost
+	case e.throttled:
+		r.State, r.Reason = api.RowQueued, ReasonThrottled
+	default:
+		r.State, r.Failure, r.SignInFailed = api.RowFailed, true, last.turnedBack()
+	}
+}
