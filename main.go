@@ -15,5 +15,8 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal lets work in flight finish. A second ends the process at once.
 	context.AfterFunc(ctx, stop)
-	os.Exit(cli.Main(ctx, os.Args[1:], cli.Env{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Serve: services.Serve, ProbeBrain: services.ProbeBrain}))
+	os.Exit(cli.Main(ctx, os.Args[1:], cli.Env{
+		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+		Serve: services.Serve, ProbeBrain: services.ProbeBrain, MCPTools: services.MCPTools,
+	}))
 }

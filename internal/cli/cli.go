@@ -12,6 +12,7 @@ import (
 	"github.com/posener/complete"
 	"github.com/willabides/kongplete"
 
+	"github.com/ramtrail/ramtrail/internal/platform/mcpbridge"
 	"github.com/ramtrail/ramtrail/internal/platform/release"
 	"github.com/ramtrail/ramtrail/internal/platform/settings"
 	"github.com/ramtrail/ramtrail/internal/store/node"
@@ -27,6 +28,8 @@ type Env struct {
 	Serve func(ctx context.Context, s settings.Settings, logger *slog.Logger, ready func(*node.Node)) error
 	// ProbeBrain says what keeps a model from driving a run.
 	ProbeBrain func(ctx context.Context, brain settings.Brain) error
+	// MCPTools is what "ramtrail mcp" offers while there is no gateway.
+	MCPTools func() (mcpbridge.Catalog, error)
 }
 
 // commands is the command tree. A command is a struct of flags with a method

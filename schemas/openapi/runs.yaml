@@ -72,6 +72,7 @@ paths:
           content:
             application/json: {schema: {$ref: "#/components/schemas/EventPage"}}
             text/event-stream: {schema: {type: string, description: Each message's data is one event as JSON.}}
+        "204": {description: "A stream was asked for, and the run has ended with no event after the cursor. `EventSource` stops at this."}
   /api/runs/{id}/cancel:
     parameters: *run
     post:

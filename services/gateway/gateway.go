@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/ramtrail/ramtrail/internal/platform/mcpbridge"
 	"github.com/ramtrail/ramtrail/internal/store/node"
 	"github.com/ramtrail/ramtrail/internal/store/presence"
 	"github.com/ramtrail/ramtrail/internal/store/readmodel"
@@ -16,6 +17,7 @@ import (
 	"github.com/ramtrail/ramtrail/services/gateway/internal/console"
 	"github.com/ramtrail/ramtrail/services/gateway/internal/core"
 	"github.com/ramtrail/ramtrail/services/gateway/internal/mcp"
+	"github.com/ramtrail/ramtrail/services/gateway/internal/oauth"
 	"github.com/ramtrail/ramtrail/services/gateway/internal/rest"
 	"github.com/ramtrail/ramtrail/services/gateway/internal/webhook"
 )
@@ -75,8 +77,11 @@ func Run(ctx context.Context, n *node.Node, ready func()) error {
 	return serve(ctx, at, handler, n.Logger)
 }
 
+// MCPTools is the MCP tools of a restricted key.
+func MCPTools() (mcpbridge.Catalog, error) { return mcp.BuiltIn() }
+
 func doors(n *node.Node, c *core.Core) (_ http.Handler, err error) {
-	d := rest.Doors{Core: c, Browser: browserapi.New(n)}
+	d := rest.Doors{Core: c, Browser: browserapi.New(n), OAuth: oauth.New(c, n.Logger)}
 	if d.MCP, err = mcp.New(c, d.Browser, n.Logger); err != nil {
 		return nil, err
 	}

@@ -35,7 +35,7 @@ func RunWith(ctx context.Context, n *node.Node, ready func(), browser func(*run.
 		models: newModels(n.Settings.Brain), browser: browser, metrics: newMetrics(n.Metrics),
 	}
 	n.Presence.Announce(ctx, presence.Member{
-		Service: presence.Scheduler, Boot: n.Boot, Ready: n.Settings.Brain.Configured(),
+		Service: presence.Scheduler, Boot: n.Boot, Ready: n.Settings.Brain.Configured(), Models: n.Settings.Brain.ModelNames(),
 	})
 	defer n.Presence.Leave(presence.Scheduler, n.Boot)
 	return newDispatcher(s).run(ctx, ready)

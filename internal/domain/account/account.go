@@ -123,7 +123,12 @@ func (a *Account) Apply(e fact.Entry) {
 
 // Key finds the live key whose secret has this Digest.
 func (a *Account) Key(hash string) (Key, bool) {
-	return find(a.Keys, func(k Key) bool { return k.Hash == hash })
+	return find(a.Keys, func(k Key) bool { return k.Hash == hash && a.works(k) })
+}
+
+func (a *Account) works(k Key) bool {
+	p, _ := a.Person(k.Person)
+	return k.Person == "" || p.Role.Operates()
 }
 
 // Computer finds one of the account's computers.

@@ -28,6 +28,8 @@ type KeyIssued struct {
 	Purpose    api.Purpose `json:"purpose"`
 	Restricted bool        `json:"restricted,omitempty"`
 	Label      string      `json:"label,omitempty"`
+	// Person is who let an MCP host have the key. It works only while they may start runs.
+	Person string `json:"person,omitempty"`
 }
 
 // KeyRevoked ends a key.

@@ -138,15 +138,16 @@ func (a *Account) MayOperate(actor fact.Actor) (may, restricted bool) {
 		return p.Role.Operates(), a.SeparateApprover
 	}
 	key, ok := find(a.Keys, func(k Key) bool { return k.ID == actor.ID })
-	return ok && key.Purpose == api.Runner, key.Restricted
+	return ok && a.works(key) && key.Purpose == api.Runner, key.Restricted
 }
 
-// PersonBehind is the id of the person who made a commit, if one did. The
+// PersonBehind is the id of the person who made a commit, or whose MCP host did. The
 // sessions of an account's shared sign-in, which had no name, were its first owner's.
 func (a *Account) PersonBehind(actor fact.Actor) string {
 	switch {
 	case actor.Kind != fact.Person("").Kind:
-		return ""
+		key, _ := find(a.Keys, func(k Key) bool { return k.ID == actor.ID })
+		return key.Person
 	case actor.Name == "":
 		return a.FirstOwner()
 	}

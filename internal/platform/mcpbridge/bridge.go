@@ -2,11 +2,13 @@
 package mcpbridge
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -17,18 +19,17 @@ import (
 // Bridge is the way to a gateway. It keeps no connection between calls, so it
 // outlasts the gateway's restarts.
 type Bridge struct {
-	// Endpoint is the gateway's /mcp.
-	Endpoint string
-	// HTTP adds the key to each request.
-	HTTP *http.Client
+	// Locate gives the gateway's /mcp and a client that adds the key, or says why there is no gateway now.
+	Locate func(context.Context) (endpoint string, client *http.Client, err error)
+	// BuiltIn is offered until a gateway answers.
+	BuiltIn Catalog
 }
 
 // Serve speaks MCP on in and out until the host closes in, or ctx ends.
 func (b Bridge) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
-	server, err := b.mirror(ctx)
-	if err != nil {
-		return err
-	}
+	waiting, stop := context.WithCancel(ctx)
+	defer stop()
+	server := b.mirror(waiting)
 	if err := server.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}}); ctx.Err() == nil {
 		return err
 	}
@@ -39,29 +40,14 @@ type unclosed struct{ io.Writer }
 
 func (unclosed) Close() error { return nil }
 
-// mirror makes a server with the tools that the gateway gives this key.
-func (b Bridge) mirror(ctx context.Context) (*mcp.Server, error) {
-	gateway, err := b.connect(ctx, &mcp.ClientOptions{})
+// connect names the host to the gateway, which shapes some results by it.
+func (b Bridge) connect(ctx context.Context, host string, options *mcp.ClientOptions) (*mcp.ClientSession, error) {
+	endpoint, client, err := b.Locate(ctx)
 	if err != nil {
 		return nil, err
 	}
-	defer gateway.Close()
-	greeting := gateway.InitializeResult()
-	server := mcp.NewServer(greeting.ServerInfo, &mcp.ServerOptions{
-		Instructions: greeting.Instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
-	})
-	for tool, err := range gateway.Tools(ctx, nil) {
-		if err != nil {
-			return nil, err
-		}
-		server.AddTool(tool, b.call)
-	}
-	return server, nil
-}
-
-func (b Bridge) connect(ctx context.Context, options *mcp.ClientOptions) (*mcp.ClientSession, error) {
-	return mcp.NewClient(&mcp.Implementation{Name: "ramtrail-mcp", Version: release.Version()}, options).
-		Connect(ctx, &mcp.StreamableClientTransport{Endpoint: b.Endpoint, HTTPClient: b.HTTP, DisableStandaloneSSE: true, MaxRetries: -1}, nil)
+	return mcp.NewClient(&mcp.Implementation{Name: strings.TrimSpace("ramtrail-mcp " + host), Version: release.Version()}, options).
+		Connect(ctx, &mcp.StreamableClientTransport{Endpoint: endpoint, HTTPClient: client, DisableStandaloneSSE: true, MaxRetries: -1}, nil)
 }
 
 // call passes a call on with what the host can do, and passes progress back. A
@@ -77,7 +63,8 @@ func (b Bridge) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.Ca
 	if host := request.ClientCapabilities(); host != nil {
 		options.Capabilities.Elicitation = host.Elicitation
 	}
-	gateway, err := b.connect(ctx, options)
+	host := cmp.Or(request.ClientInfo(), &mcp.Implementation{}).Name
+	gateway, err := retry(ctx, callPatience, func() (*mcp.ClientSession, error) { return b.connect(ctx, host, options) })
 	if err != nil {
 		return unreachable(err)
 	}

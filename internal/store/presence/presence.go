@@ -51,6 +51,8 @@ type Member struct {
 	Pool string `json:"pool,omitempty"`
 	// Ready says that an executor has a working browser, or that a scheduler has a Brain.
 	Ready bool `json:"ready,omitempty"`
+	// Models names a scheduler's models, the default first.
+	Models []string `json:"models,omitempty"`
 }
 
 func (m Member) encoded() []byte {

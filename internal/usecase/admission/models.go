@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ramtrail/ramtrail/internal/store/presence"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )
@@ -17,7 +18,21 @@ func (ad *Admission) Brain() api.Brain {
 	return brain
 }
 
-func (ad *Admission) models() []string { return ad.node.Settings.Brain.ModelNames() }
+// models asks the schedulers, as HasBrain does.
+func (ad *Admission) models() (names []string) {
+	schedulers := ad.node.Presence.Members(presence.Scheduler)
+	if len(schedulers) == 0 {
+		return ad.node.Settings.Brain.ModelNames()
+	}
+	for _, scheduler := range schedulers {
+		for _, name := range scheduler.Models {
+			if !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
 
 func (ad *Admission) checkModel(name string) error {
 	if name == "" {

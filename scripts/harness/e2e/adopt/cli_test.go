@@ -162,7 +162,7 @@ func TestMistakesAreExplained(t *testing.T) {
 	}{
 		{nil, []string{"runs", "list"}, "no client.json"},
 		{down, []string{"run", "Look"}, `Start "ramtrail serve"`},
-		{down, []string{"mcp"}, `Start "ramtrail serve"`},
+		{map[string]string{"RAM_URL": server.URL, "RAM_API_KEY": "key"}, []string{"mcp"}, "unknown or revoked"},
 		{me, []string{"run"}, "give a goal"},
 		{me, []string{"run", "Look", "--alow-mutations"}, "--allow-mutations"},
 		{me, []string{"run", "Look", "--metadata", "{"}, "--metadata is not JSON"},

@@ -33,6 +33,7 @@ func (s *Server) browse(ctx context.Context, c *call, action browser.Action) (br
 	answer, _ := s.browsers.Do(ctx, browserapi.Caller{Account: c.who.Account, Key: c.who.Key}, action)
 	if len(answer.Screenshot) > 0 {
 		c.extra = append(c.extra, &sdk.ImageContent{MIMEType: "image/png", Data: answer.Screenshot})
+		c.attach("screenshot", answer.Screenshot)
 	}
 	answer.Screenshot, c.failed = nil, !answer.OK || answer.Code != ""
 	return answer, nil

@@ -25,18 +25,18 @@ type call struct {
 	who    core.Caller
 	extra  []sdk.Content
 	failed bool
+	// attached is what structuredContent has beside the JSON.
+	attached map[string]any
 	// ask, if set, is put to the host instead of an answer. The host then calls again.
 	ask sdk.InputRequestMap
 }
 
-// define makes a tool whose arguments are read as strictly as an HTTP body.
+// define makes a tool of a function that takes its arguments.
 func define[In, Out any](needs core.Right, do func(context.Context, *call, In) (Out, error)) tool {
 	return tool{needs, reflect.TypeFor[In](), reflect.TypeFor[Out](), func(ctx context.Context, c *call) (any, error) {
-		var arguments In
-		if given := c.Params.Arguments; len(given) > 0 && string(given) != "null" {
-			if err := core.Decode(given, &arguments); err != nil {
-				return nil, err
-			}
+		arguments, err := readArguments[In](c.Params.Arguments)
+		if err != nil {
+			return nil, err
 		}
 		if checked, ok := any(arguments).(interface{ check() error }); ok {
 			if err := checked.check(); err != nil {
@@ -66,7 +66,7 @@ func (s *Server) handler(t tool, who core.Caller) sdk.ToolHandler {
 		result := &sdk.CallToolResult{IsError: err != nil || c.failed, Content: append([]sdk.Content{&sdk.TextContent{Text: string(text)}}, c.extra...)}
 		// Hosts check structured content against the output schema, even that of an error.
 		if err == nil {
-			result.StructuredContent = json.RawMessage(text)
+			result.StructuredContent = c.structured(text)
 		}
 		return result, unwritable
 	}

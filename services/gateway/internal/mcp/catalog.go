@@ -82,16 +82,19 @@ func describe(tools map[string]tool, restricted bool) ([]*sdk.Tool, error) {
 	}
 	var described []*sdk.Tool
 	for _, entry := range entries {
-		entry.Input.AdditionalProperties = &jsonschema.Schema{Not: &jsonschema.Schema{}}
 		if policy := entry.Input.Properties["policy"]; policy != nil && restricted {
 			delete(policy.Properties, "authorize")
 			delete(policy.Properties, "read_requests")
 		}
 		entry.InputSchema, entry.Annotations.Title = entry.Input, entry.Title
+		described = append(described, &entry.Tool)
+		// A host fails a result that has a schema and no structuredContent, and one with a picture may have none.
+		if entry.Name == "browser" || entry.Name == "artifact_get" {
+			continue
+		}
 		if entry.OutputSchema, err = outputSchema(tools[entry.Name].answer); err != nil {
 			return nil, fmt.Errorf("describe the answer of %s: %w", entry.Name, err)
 		}
-		described = append(described, &entry.Tool)
 	}
 	return described, nil
 }
@@ -109,10 +112,6 @@ func outputSchema(t reflect.Type) (*jsonschema.Schema, error) {
 		return nil, err
 	}
 	loosen(schema)
-	// An answer embeds the low-level observation, which agent mode never fills.
-	if t == reflect.TypeFor[browser.Answer]() {
-		schema.Required = []string{"ok"}
-	}
 	return schema, nil
 }
 

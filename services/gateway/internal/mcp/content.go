@@ -28,6 +28,8 @@ type artifactArguments struct {
 type artifactAnswer struct {
 	api.File
 	MediaType string `json:"media_type"`
+	// URL gives the bytes to the same key.
+	URL string `json:"url"`
 }
 
 func (s *Server) artifact(ctx context.Context, c *call, a artifactArguments) (answer artifactAnswer, err error) {
@@ -46,15 +48,18 @@ func (s *Server) artifact(ctx context.Context, c *call, a artifactArguments) (an
 	}
 	// A site names its download's type, and a host fails on an image that is none.
 	seen := http.DetectContentType(data)
-	answer = artifactAnswer{api.File{ID: stored.ID, Name: stored.Name, Size: stored.Size, SHA256: blob.SHA256(stored.ID)}, cmp.Or(stored.MediaType, seen)}
+	answer = artifactAnswer{api.File{ID: stored.ID, Name: stored.Name, Size: stored.Size, SHA256: blob.SHA256(stored.ID)}, cmp.Or(stored.MediaType, seen), url}
 	switch {
 	case slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, seen):
 		c.extra = append(c.extra, &sdk.ImageContent{MIMEType: seen, Data: data})
+		c.attach("base64", data)
 	case len(data) == 0:
 	case strings.HasPrefix(seen, "text/") && utf8.Valid(data):
 		c.extra = append(c.extra, &sdk.EmbeddedResource{Resource: &sdk.ResourceContents{URI: url, MIMEType: answer.MediaType, Text: string(data)}})
+		c.attach("text", string(data))
 	default:
 		c.extra = append(c.extra, &sdk.EmbeddedResource{Resource: &sdk.ResourceContents{URI: url, MIMEType: answer.MediaType, Blob: data}})
+		c.attach("base64", data)
 	}
 	return answer, nil
 }

@@ -11,12 +11,15 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"slices"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/ramtrail/ramtrail/internal/platform/mcpbridge"
 	"github.com/ramtrail/ramtrail/internal/platform/release"
+	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/services/gateway/internal/browserapi"
 	"github.com/ramtrail/ramtrail/services/gateway/internal/core"
 )
@@ -60,6 +63,14 @@ func New(c *core.Core, browsers *browserapi.API, logger *slog.Logger) (s *Server
 	}
 	s.doors, err = lru.New[core.Caller, *door](maxKeys)
 	return s, err
+}
+
+// BuiltIn is what a restricted key is told, for a bridge whose gateway is not up yet.
+func BuiltIn() (mcpbridge.Catalog, error) {
+	tools, who := (&Server{}).allTools(), core.Caller{Purpose: api.Runner, Restricted: true}
+	described, err := describe(tools, who.Restricted)
+	described = slices.DeleteFunc(described, func(t *sdk.Tool) bool { return who.May(tools[t.Name].needs) != nil })
+	return mcpbridge.Catalog{Instructions: instructions, Tools: described}, err
 }
 
 // Serve answers a request whose key was authenticated just now, and may at least observe.

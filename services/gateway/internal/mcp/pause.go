@@ -11,17 +11,31 @@ import (
 	"github.com/ramtrail/ramtrail/pkg/api"
 )
 
-// pointToPause adds a paused run's link to an answer in words, and may offer it to the host as well.
-func (s *Server) pointToPause(ctx context.Context, c *call, run api.Run, offer bool) {
+// runAnswer is a run and, if it waits for a person, where they can act.
+type runAnswer struct {
+	api.RunAnswer
+	Pause *pauseLink `json:"pause,omitempty"`
+}
+
+type pauseLink struct {
+	Explanation string `json:"explanation"`
+	URL         string `json:"url"`
+	Next        string `json:"next"`
+}
+
+// pointToPause returns a paused run's link and adds it to the answer in words. It may offer it to the host as well.
+func (s *Server) pointToPause(ctx context.Context, c *call, run api.Run, offer bool) *pauseLink {
+	const next = "The run goes on only when you call run_continue."
 	pause, err := s.core.Intervention(ctx, c.who, run.ID)
 	if err != nil || pause.RequiredAction == nil {
-		return // an observer's key gets no link, and the run says what it needs
+		return nil // an observer's key gets no link, and the run says what it needs
 	}
 	c.extra = append(c.extra, &sdk.TextContent{Text: fmt.Sprintf(
-		"%s\nA person can act at %s\nThe run goes on only when you call run_continue.", pause.Explanation, pause.URL)})
+		"%s\nA person can act at %s\n%s", pause.Explanation, pause.URL, next)})
 	if offer && run.ControlledBy == "" {
 		c.offer(ctx, pause)
 	}
+	return &pauseLink{pause.Explanation, pause.URL, next}
 }
 
 func (s *Server) intervention(ctx context.Context, c *call, a oneRun) (api.Intervention, error) {

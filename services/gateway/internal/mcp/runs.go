@@ -86,15 +86,15 @@ func (s *Server) runTools() map[string]tool {
 	}
 }
 
-func (s *Server) getRun(ctx context.Context, c *call, a runArguments) (api.RunAnswer, error) {
+func (s *Server) getRun(ctx context.Context, c *call, a runArguments) (answer runAnswer, err error) {
 	// A host that comes back from a link gets the run as it is, at once.
 	if c.returning() {
 		a.Wait = 0
 	}
 	stop := s.reportProgress(ctx, c, a.RunID, a.Wait)
-	answer, err := s.core.Run(ctx, c.who, a.RunID, a.Wait)
+	answer.RunAnswer, err = s.core.Run(ctx, c.who, a.RunID, a.Wait)
 	if stop(); err == nil && answer.Run.Status == api.Waiting {
-		s.pointToPause(ctx, c, answer.Run, a.Wait > 0)
+		answer.Pause = s.pointToPause(ctx, c, answer.Run, a.Wait > 0)
 	}
 	return answer, err
 }

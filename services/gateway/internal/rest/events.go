@@ -36,6 +36,10 @@ func (r router) events(c call) error {
 func (c call) stream(page api.EventPage) error {
 	w := c.Response()
 	if !w.Committed {
+		// EventSource reconnects after any end but this one.
+		if page.Ended && len(page.Events) == 0 {
+			return c.NoContent(http.StatusNoContent)
+		}
 		w.Header().Set("Content-Type", eventStream)
 		w.Header().Set("X-Accel-Buffering", "no")
 		w.WriteHeader(http.StatusOK)

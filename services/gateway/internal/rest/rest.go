@@ -21,6 +21,7 @@ import (
 	"github.com/ramtrail/ramtrail/services/gateway/internal/browserapi"
 	"github.com/ramtrail/ramtrail/services/gateway/internal/core"
 	"github.com/ramtrail/ramtrail/services/gateway/internal/mcp"
+	"github.com/ramtrail/ramtrail/services/gateway/internal/oauth"
 )
 
 // Doors are what the routes lead to.
@@ -30,6 +31,8 @@ type Doors struct {
 	MCP     *mcp.Server
 	// Console serves /console and all below it.
 	Console http.Handler
+	// OAuth serves all below /oauth and /.well-known.
+	OAuth http.Handler
 }
 
 type router struct {
@@ -44,7 +47,7 @@ type router struct {
 func New(n *node.Node, d Doors) *echo.Echo {
 	r := router{Doors: d, echo: echo.New(), logger: n.Logger, stalled: n.Stalled}
 	r.echo.HTTPErrorHandler = r.fail
-	r.echo.Use(guard)
+	r.echo.Use(drainRefused, guard)
 	r.echo.GET("/healthz", echo.WrapHandler(upkeep.Alive()))
 	r.echo.GET("/readyz", echo.WrapHandler(upkeep.Ready(n)))
 	r.echo.GET("/metrics", echo.WrapHandler(upkeep.Metrics(n)))
@@ -64,6 +67,8 @@ func New(n *node.Node, d Doors) *echo.Echo {
 		r.MCP.Serve(c.Response(), c.Request(), c.who)
 		return nil
 	}))
+	r.echo.Any("/oauth/*", echo.WrapHandler(d.OAuth))
+	r.echo.Any("/.well-known/*", echo.WrapHandler(d.OAuth))
 	r.echo.GET("/", func(c echo.Context) error { return c.Redirect(http.StatusFound, "/console") })
 	r.echo.Any("/console", echo.WrapHandler(d.Console))
 	r.echo.Any("/console/*", echo.WrapHandler(d.Console))
@@ -131,7 +136,9 @@ func (r router) fail(err error, c echo.Context) {
 	if failure.RetryAfter > 0 {
 		c.Response().Header().Set("Retry-After", strconv.Itoa(failure.RetryAfter))
 	}
-	if status == http.StatusUnauthorized {
+	if status == http.StatusUnauthorized && c.Path() == "/mcp" {
+		c.Response().Header().Set("WWW-Authenticate", `Bearer resource_metadata="`+r.Core.PublicURL+oauth.ResourceMetadata+`"`)
+	} else if status == http.StatusUnauthorized {
 		c.Response().Header().Set("WWW-Authenticate", "Bearer")
 	}
 	_ = call{Context: c}.send(status, api.Failure{Error: *failure}) // the caller has gone

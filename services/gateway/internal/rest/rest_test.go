@@ -30,8 +30,8 @@ func TestOpenAPIHasEveryRouteAndNoOther(t *testing.T) {
 		}
 	}
 	for _, route := range rest.New(&node.Node{Metrics: prometheus.NewRegistry()}, rest.Doors{}).Routes() {
-		// MCP's own specification describes the other methods of its route.
-		page := route.Path == "/" || strings.HasPrefix(route.Path, "/console")
+		// MCP's own specification describes the other methods of its route, and OAuth's routes.
+		page := route.Path == "/" || strings.HasPrefix(route.Path, "/console") || route.Path == "/oauth/*" || route.Path == "/.well-known/*"
 		if !page && (route.Path != "/mcp" || route.Method == http.MethodPost) {
 			served = append(served, route.Method+" "+route.Path)
 		}

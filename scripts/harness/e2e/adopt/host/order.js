@@ -73,6 +73,7 @@ const paused = await follow(run_id);
 const link = `${RAM_URL}/console/runs/${run_id}/intervention`;
 assert.equal(paused.run.required_action.type, "takeover");
 assert.ok(paused.content[1].text.includes(link));
+assert.equal(paused.pause.url, link, "a host that reads only structuredContent has the link too");
 assert.deepEqual(offered, pauses === "links" ? [link] : []);
 assert.equal((await call("run_intervention", { run_id })).url, link);
 assert.equal((await call("run_get", { run_id })).run.status, "waiting_for_input", "accepting a link must not continue the run");

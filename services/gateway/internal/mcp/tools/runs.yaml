@@ -30,6 +30,10 @@ tools:
         allow_mutations: { type: boolean, description: Lets the browser submit forms and send other writes. Set it only if the user asked for a change. The default is false. }
         start_by: { type: string, format: date-time, description: A run that is still queued at this time fails with the code expired. }
         max_calls: *max_calls
+        model: { type: string, description: "One of brain.models from computer_status. Leave it out for the default." }
+        recipe: { type: string, description: "For script, in place of steps: a saved recipe, as name or name@3." }
+        gaps: { type: array, items: { type: object }, description: "With steps from run_recipe, its gaps." }
+        record: { type: boolean, description: "For script, with no steps: hands the browser to a person, and keeps what they do for run_recipe." }
         result_schema: { type: object, description: A JSON Schema that result.data must meet. }
         steps:
           type: array
