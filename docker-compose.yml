@@ -48,6 +48,8 @@ x-settings: &settings
   RAM_PUBLIC_URL: https://${RAM_HOST:-localhost}
   # A name with no value is passed on from .env, if it is there.
   RAM_EGRESS_ALLOW:
+  RAM_PROXY:
+  RAM_NO_PROXY:
   RAM_GOOGLE_CLIENT_ID:
   RAM_GOOGLE_CLIENT_SECRET:
 

@@ -103,6 +103,7 @@ func (c doctorCommand) checks(ctx context.Context, env Env) (all []check) {
 	}
 	all = append(all,
 		check{"egress", []string{"browser-executor", "gateway"}, c.checkEgress},
+		check{"proxy", []string{"browser-executor", "gateway"}, c.checkProxy},
 		check{"data", nil, c.checkFolder},
 		check{"nats", nil, c.checkNATS},
 		check{"database", []string{"gateway", "scheduler", "projector"}, c.checkDatabase},

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -105,6 +106,25 @@ func (r *Rules) Check(host string, to netip.AddrPort) error {
 	case r.public.SafeAddr(addr) != nil:
 		return fault.New(fault.DestinationBlocked, "%s is not a public address", key(host, port))
 	case !web:
+		return fault.New(fault.DestinationBlocked, "%s is not on port 80 or 443", key(host, port))
+	}
+	return nil
+}
+
+var (
+	// domainName leaves out the spellings of an address, such as 0x7f.1, that a proxy may understand.
+	domainName = regexp.MustCompile(`\.[a-z][a-z0-9-]*$`)
+	innerName  = regexp.MustCompile(`\.(localhost|localdomain|local|internal|intranet|lan|corp|home|arpa|svc)$`)
+)
+
+// CheckName is Check for a name that only the proxy can resolve.
+func (r *Rules) CheckName(host string, port uint16) error {
+	switch name := Host(host); {
+	case r.named[key(host, port)]:
+		return nil
+	case !domainName.MatchString(name) || innerName.MatchString(name):
+		return fault.New(fault.DestinationBlocked, "%s is not a public address", key(host, port))
+	case port != 80 && port != 443:
 		return fault.New(fault.DestinationBlocked, "%s is not on port 80 or 443", key(host, port))
 	}
 	return nil

@@ -8,6 +8,8 @@ type Browser struct {
 	Chromium    string   `env:"RAM_CHROMIUM" placeholder:"FILE" help:"The browser to run. Default: found on PATH."`
 	EgressAllow []string `env:"RAM_EGRESS_ALLOW" help:"host:port and CIDR entries that are reachable although private or off ports 80 and 443."`
 	Passthrough []string `env:"RAM_PASSTHROUGH" help:"Hosts whose TLS the gate leaves alone, such as bank.example or *.bank.example. Their writes cannot be seen."`
+	Proxy       string   `env:"RAM_PROXY" placeholder:"URL" help:"An HTTP or SOCKS5 proxy for all that leaves the gate, webhooks and Google, loopback included, such as http://user:password@proxy.example:3128."`
+	NoProxy     []string `env:"RAM_NO_PROXY" help:"Hosts that are reached directly: names, which cover their subdomains, host:port entries and CIDR ranges."`
 	MaxSessions int      `env:"RAM_MAX_SESSIONS" default:"2" help:"Browser API sessions for each key."`
 	MaxTabs     int      `env:"RAM_MAX_TABS" default:"4" help:"Tabs in each session."`
 

@@ -33,7 +33,7 @@ type Admission struct {
 
 // New makes the admission of a process.
 func New(n *node.Node) (*Admission, error) {
-	dialer, err := egress.New(n.Settings.Browser.EgressAllow, n.Ports.Has)
+	dialer, err := egress.New(n.Settings.Browser, n.Ports.Has)
 	return &Admission{node: n, dialer: dialer}, err
 }
 

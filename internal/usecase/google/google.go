@@ -15,6 +15,7 @@ import (
 
 	"github.com/ramtrail/ramtrail/internal/domain/account"
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
+	"github.com/ramtrail/ramtrail/internal/platform/egress"
 	"github.com/ramtrail/ramtrail/internal/platform/settings"
 	"github.com/ramtrail/ramtrail/internal/store/eventlog"
 	"github.com/ramtrail/ramtrail/pkg/fault"
@@ -30,6 +31,7 @@ type Client struct {
 	log      *eventlog.Log
 	http     *http.Client
 	tokens   tokenCache
+	proxy    *egress.Proxy
 }
 
 // New makes a client. The log must open seals.
@@ -38,6 +40,18 @@ func New(s settings.Google, log *eventlog.Log) *Client {
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	return &Client{settings: s, log: log, http: &http.Client{Timeout: timeout, CheckRedirect: stay}, tokens: newTokenCache()}
 }
+
+// Through has the client reach Google by RAM_PROXY, if that is set.
+func (c *Client) Through(s settings.Browser) *Client {
+	// A service does not start with a proxy that cannot be read.
+	if c.proxy, _ = egress.ParseProxy(s.Proxy, s.NoProxy); c.proxy != nil {
+		c.http.Transport = &http.Transport{Proxy: c.Proxy, IdleConnTimeout: timeout}
+	}
+	return c
+}
+
+// Proxy suits the http.Transport of a call to Google's APIs.
+func (c *Client) Proxy(r *http.Request) (*url.URL, error) { return c.proxy.For(r) }
 
 // Configured reports whether the operator has set up an OAuth client.
 func (c *Client) Configured() bool { return c.settings.ClientID != "" }

@@ -2,18 +2,15 @@ package gate
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
-	"io"
-	"net"
 	"net/http"
 	"net/http/httputil"
 	"strconv"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 
+	"github.com/ramtrail/ramtrail/internal/platform/upstream"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/driver"
 )
@@ -52,17 +49,13 @@ func (x *exchange) send(channels context.Context, receipt Receipt) {
 
 func (x *exchange) forward(ctx context.Context) {
 	proxy := httputil.ReverseProxy{
-		Rewrite: x.rewrite, Transport: x.gate.pooled, ModifyResponse: x.received,
+		Rewrite: x.rewrite, Transport: x.gate.upstream.Reads(), ModifyResponse: x.received,
 		ErrorHandler:  func(_ http.ResponseWriter, _ *http.Request, err error) { x.fail(err) },
 		FlushInterval: -1, BufferPool: buffers{}, ErrorLog: x.gate.server.ErrorLog,
 	}
 	w := x.w
 	if x.write {
-		w = eager{w}
-		if x.r.ContentLength == 0 {
-			// Go may send a request with no body again, but never on a new HTTP/1.1 connection.
-			proxy.Transport = x.gate.single
-		}
+		w, proxy.Transport = eager{w}, x.gate.upstream.Writes()
 	}
 	x.w.Header()["Content-Type"] = nil // Or the server would guess one.
 	proxy.ServeHTTP(w, x.r.WithContext(context.WithValue(ctx, http.ServerContextKey, x.gate.server)))
@@ -97,7 +90,7 @@ func (x *exchange) received(response *http.Response) error {
 
 // fail turns the lack of an answer into one: Chromium may resend a POST on a reset socket.
 func (x *exchange) fail(err error) {
-	cause, transient := Explain(err)
+	cause, transient := upstream.Explain(err)
 	if x.answered != nil {
 		x.answered(0, cause)
 	} else if blocked, ok := errors.AsType[*fault.Error](err); ok {
@@ -111,32 +104,8 @@ func (x *exchange) fail(err error) {
 	x.answer(cause, http.StatusBadGateway)
 }
 
-// Explain says why a site gave no answer, without its address, and whether a second attempt may succeed.
-func Explain(err error) (cause string, transient bool) {
-	if blocked, ok := errors.AsType[*fault.Error](err); ok {
-		return blocked.Message, false
-	}
-	if bad, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return "its certificate is not trusted: " + strings.TrimPrefix(bad.Err.Error(), "x509: "), false
-	}
-	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
-		return "its name could not be resolved", lookup.IsTemporary
-	}
-	if late, ok := errors.AsType[net.Error](err); ok && late.Timeout() {
-		return "the connection timed out", false
-	}
-	switch {
-	case errors.Is(err, context.Canceled), errors.Is(err, net.ErrClosed):
-		return "the browser stopped waiting for the answer", false
-	case errors.Is(err, syscall.ECONNREFUSED):
-		return "the connection was refused", true
-	case errors.Is(err, syscall.ECONNRESET), errors.Is(err, syscall.EPIPE), errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-		return "the connection was dropped", true
-	case strings.Contains(err.Error(), "tls: "):
-		return "no secure connection could be made", false
-	}
-	return "the connection failed", true
-}
+// Explain is upstream.Explain.
+func Explain(err error) (cause string, transient bool) { return upstream.Explain(err) }
 
 // eager sends a write's status at once, so that a body which breaks off cannot
 // leave the browser with no answer at all.

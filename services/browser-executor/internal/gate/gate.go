@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/ramtrail/ramtrail/internal/domain/action"
+	"github.com/ramtrail/ramtrail/internal/platform/upstream"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )
 
@@ -44,13 +45,12 @@ type Receipt interface {
 
 // Gate is one session's way out. Until it has an enforcer, nothing passes.
 type Gate struct {
-	gates   *Gates
-	port    int
-	server  *http.Server
-	tunnels *tunnels
-	// pooled keeps connections, and single makes a new one for each request.
-	pooled, single *http.Transport
-	enforcer       atomic.Pointer[Enforcer]
+	gates    *Gates
+	port     int
+	server   *http.Server
+	tunnels  *tunnels
+	upstream *upstream.Client
+	enforcer atomic.Pointer[Enforcer]
 	// buffered is the bytes of the bodies that are held now.
 	buffered atomic.Int64
 
@@ -74,19 +74,21 @@ func (gs *Gates) Open() (*Gate, error) {
 	g := &Gate{gates: gs, port: int(netip.MustParseAddrPort(listener.Addr().String()).Port())}
 	g.life, g.end = context.WithCancel(context.Background())
 	g.CutChannels()
-	g.pooled, g.single = gs.transport(g.dial), gs.transport(g.dial)
-	g.pooled.ForceAttemptHTTP2, g.single.DisableKeepAlives = true, true
+	g.upstream = gs.network.Client(g.life)
 	g.tunnels = &tunnels{life: g.life, addr: listener.Addr(), opened: make(chan net.Conn)}
 	// It has no timeouts: Chromium resends a request that meets a connection as it closes.
 	g.server = &http.Server{ //nolint:gosec // Only this machine can connect.
-		Handler: http.HandlerFunc(g.serve), ConnContext: withTunnel,
+		Handler: undisguising(g.serve), ConnContext: withTunnel, Protocols: new(http.Protocols),
 		BaseContext: func(net.Listener) context.Context { return g.life },
 		ErrorLog:    slog.NewLogLogger(slog.DiscardHandler, slog.LevelError),
 	}
+	// The server is handed each tunnel with its TLS taken off.
+	g.server.Protocols.SetHTTP1(true)
+	g.server.Protocols.SetUnencryptedHTTP2(true)
 	gs.ports.Store(g.port, true)
 	// Each returns when the gate closes.
-	go func() { _ = g.server.Serve(listener) }()
-	go func() { _ = g.server.Serve(g.tunnels) }()
+	go func() { _ = g.server.Serve(disguisingListener{listener}) }()
+	go func() { _ = g.server.Serve(disguisingListener{g.tunnels}) }()
 	return g, nil
 }
 
@@ -95,6 +97,9 @@ func (g *Gate) URL() string { return fmt.Sprintf("http://127.0.0.1:%d", g.port) 
 
 // Enforce gives the gate its enforcer.
 func (g *Gate) Enforce(e Enforcer) { g.enforcer.Store(&e) }
+
+// Present sets the locale, and the headers and client certificates of sites, for the requests that follow.
+func (g *Gate) Present(p upstream.Profile) { g.upstream.Use(p) }
 
 // CutChannels closes the WebSockets and tunnels that count as writes.
 func (g *Gate) CutChannels() {
@@ -112,28 +117,4 @@ func (g *Gate) Close() {
 	}
 	g.end()
 	_ = g.server.Close()
-}
-
-// dial makes a connection that does not outlive the gate.
-func (g *Gate) dial(ctx context.Context, network, address string) (net.Conn, error) {
-	conn, err := g.gates.dialer.DialContext(ctx, network, address)
-	if err != nil {
-		return nil, err
-	}
-	return bind(g.life, conn), nil
-}
-
-// bound is a connection that is closed when a context ends.
-type bound struct {
-	net.Conn
-	release func() bool
-}
-
-func bind(ctx context.Context, conn net.Conn) net.Conn {
-	return bound{conn, context.AfterFunc(ctx, func() { _ = conn.Close() })}
-}
-
-func (b bound) Close() error {
-	b.release()
-	return b.Conn.Close()
 }

@@ -3,7 +3,6 @@
 package gate
 
 import (
-	"context"
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
@@ -12,20 +11,23 @@ import (
 	"crypto/x509"
 	"crypto/x509/pkix"
 	"encoding/base64"
-	"net"
-	"net/http"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/ramtrail/ramtrail/internal/platform/egress"
+	"github.com/ramtrail/ramtrail/internal/platform/settings"
+	"github.com/ramtrail/ramtrail/internal/platform/upstream"
 )
 
 // Options are what all of an executor's gates have in common.
 type Options struct {
 	// Allow is RAM_EGRESS_ALLOW, and Passthrough RAM_PASSTHROUGH.
 	Allow, Passthrough []string
+	// Proxy is RAM_PROXY, and NoProxy RAM_NO_PROXY.
+	Proxy   string
+	NoProxy []string
 	// Own reports whether a port is the product's.
 	Own func(port int) bool
 	// Roots are the authorities that sites must chain to. Nil means the system's.
@@ -36,6 +38,7 @@ type Options struct {
 type Gates struct {
 	options Options
 	dialer  *egress.Dialer
+	network *upstream.Network
 	tls     *tls.Config
 	spki    string
 	// ports are those of the open gates, which no page may reach.
@@ -67,11 +70,15 @@ func New(o Options) (*Gates, error) {
 		Certificates: []tls.Certificate{{Certificate: [][]byte{der}, PrivateKey: key}},
 		NextProtos:   []string{"h2", "http/1.1"}, MinVersion: tls.VersionTLS13, CurvePreferences: []tls.CurveID{tls.X25519},
 	}}
-	gs.dialer, err = egress.New(o.Allow, func(port int) bool {
+	gs.dialer, err = egress.New(settings.Browser{EgressAllow: o.Allow, Proxy: o.Proxy, NoProxy: o.NoProxy}, func(port int) bool {
 		_, open := gs.ports.Load(port)
 		return open || o.Own(port)
 	})
-	return gs, err
+	if err != nil {
+		return nil, err
+	}
+	gs.network = upstream.NewNetwork(gs.dialer, o.Roots)
+	return gs, nil
 }
 
 // SPKI is the base64 SHA-256 of the key, for Chromium to trust.
@@ -85,14 +92,4 @@ func (gs *Gates) passesThrough(host string) bool {
 		}
 		return host == egress.Host(domain)
 	})
-}
-
-// transport reaches sites. It asks for no compression of its own, so bodies pass as they are.
-func (gs *Gates) transport(dial func(ctx context.Context, network, address string) (net.Conn, error)) *http.Transport {
-	return &http.Transport{
-		DialContext: dial, DisableCompression: true,
-		TLSClientConfig:     &tls.Config{RootCAs: gs.options.Roots, MinVersion: tls.VersionTLS12},
-		TLSHandshakeTimeout: 12 * time.Second, IdleConnTimeout: 30 * time.Second,
-		MaxIdleConns: 64, MaxIdleConnsPerHost: 8, MaxResponseHeaderBytes: 1 << 20,
-	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/ramtrail/ramtrail/internal/domain/account"
 	"github.com/ramtrail/ramtrail/internal/domain/action"
 	"github.com/ramtrail/ramtrail/internal/platform/egress"
+	"github.com/ramtrail/ramtrail/internal/platform/upstream"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/policy"
 )
@@ -53,6 +54,9 @@ func (t *tunnel) Read(p []byte) (int, error) { return t.reader.Read(p) }
 type tunnelKey struct{}
 
 func withTunnel(ctx context.Context, conn net.Conn) context.Context {
+	if inner, ok := conn.(*disguising); ok {
+		conn = inner.Conn
+	}
 	if secure, ok := conn.(*tls.Conn); ok {
 		conn = secure.NetConn()
 	}
@@ -70,7 +74,7 @@ func (g *Gate) connect(w http.ResponseWriter, r *http.Request, enforcer Enforcer
 		http.Error(w, "a tunnel needs HTTP/1.1", http.StatusBadRequest)
 		return
 	}
-	t := &tunnel{Conn: bind(g.life, conn), reader: buffered.Reader, site: url.URL{Scheme: "http", Host: r.URL.Host}}
+	t := &tunnel{Conn: upstream.Bind(g.life, conn), reader: buffered.Reader, site: url.URL{Scheme: "http", Host: r.URL.Host}}
 	_, _ = io.WriteString(t, "HTTP/1.1 200 OK\r\n\r\n") // The read fails if this does.
 	first, err := t.reader.Peek(1)
 	if err != nil {
@@ -107,7 +111,7 @@ func (g *Gate) passThrough(t *tunnel, enforcer Enforcer) bool {
 	if err != nil {
 		return false
 	}
-	site = bind(channels, site)
+	site = upstream.Bind(channels, site)
 	defer func() { _ = site.Close() }()
 	receipt, refusal := enforcer.Admit(r, nil)
 	if refusal != nil {

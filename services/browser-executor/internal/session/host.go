@@ -40,7 +40,7 @@ type Host struct {
 // NewHost makes a host with no sessions. Its Chromium starts with Windows.Run.
 func NewHost(life context.Context, n *node.Node) (*Host, error) {
 	s := n.Settings.Browser
-	gates, err := gate.New(gate.Options{Allow: s.EgressAllow, Passthrough: s.Passthrough, Own: n.Ports.Has})
+	gates, err := gate.New(gate.Options{Allow: s.EgressAllow, Passthrough: s.Passthrough, Proxy: s.Proxy, NoProxy: s.NoProxy, Own: n.Ports.Has})
 	if err != nil {
 		return nil, err
 	}

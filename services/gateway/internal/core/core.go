@@ -46,7 +46,7 @@ func New(ctx context.Context, n *node.Node, db *readmodel.DB, publicURL string) 
 	}
 	return &Core{
 		PublicURL: publicURL, node: n, db: db, waiters: waiters, accounts: accounts, admission: admits,
-		google: google.New(n.Settings.Google, n.Log),
+		google: google.New(n.Settings.Google, n.Log).Through(n.Settings.Browser),
 	}, nil
 }
 

@@ -49,17 +49,17 @@ type Sender struct {
 
 // New makes a sender that reaches only what a browser may.
 func New(n *node.Node, secrets Secrets) (*Sender, error) {
-	dialer, err := egress.New(n.Settings.Browser.EgressAllow, n.Ports.Has)
+	dialer, err := egress.New(n.Settings.Browser, n.Ports.Has)
 	if err != nil {
 		return nil, err
 	}
 	return &Sender{
 		node: n, log: n.Log.Public(), logger: n.Logger.With("service", "webhooks"), secrets: secrets,
 		client: &http.Client{
-			Transport: &http.Transport{
-				DialContext: dialer.DialContext, ForceAttemptHTTP2: true, DisableCompression: true,
+			Transport: dialer.Transport(&http.Transport{
+				ForceAttemptHTTP2: true, DisableCompression: true,
 				MaxIdleConns: 64, IdleConnTimeout: 30 * time.Second, MaxResponseHeaderBytes: 64 << 10,
-			},
+			}),
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		},
 	}, nil
