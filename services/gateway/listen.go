@@ -39,9 +39,8 @@ func listen(s settings.Gateway) (*address, error) {
 			return nil, fmt.Errorf("RAM_TLS_CERT and RAM_TLS_KEY must name a certificate and its key: %w", err)
 		}
 		at.tls, scheme = &tls.Config{Certificates: []tls.Certificate{pair}, MinVersion: tls.VersionTLS12}, "https://"
-	} else if !wanted.IP.IsLoopback() && !strings.HasPrefix(public, "https://") {
-		return nil, fmt.Errorf("plain HTTP on %s would send keys in the clear: listen on loopback, "+
-			"set RAM_TLS_CERT and RAM_TLS_KEY, or set an https RAM_PUBLIC_URL if a proxy is in front", s.Listen)
+	} else if err := s.CheckExposure(wanted.IP); err != nil {
+		return nil, err
 	}
 	listener, err := net.ListenTCP("tcp", wanted)
 	if err != nil {

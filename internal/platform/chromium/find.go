@@ -33,13 +33,22 @@ func Find(setting string) (string, error) {
 		}
 		return filepath.Abs(path)
 	}
-	for _, name := range browserNames() {
-		if path, err := exec.LookPath(name); err == nil {
-			return path, nil
+	path, _, err := firstUsable(browserNames())
+	return path, err
+}
+
+// firstUsable is the first of these programs that is installed and no snap, and why any before it was passed over.
+func firstUsable(names []string) (path, passedOver string, err error) {
+	for _, name := range names {
+		path, err := exec.LookPath(name)
+		if err == nil && isSnap(path) {
+			passedOver = fmt.Sprintf(". Passed over: %s %s", path, whyNotSnap)
+		} else if err == nil {
+			return path, passedOver, nil
 		}
 	}
-	return "", fmt.Errorf("the Chromium browser is %w; run 'ramtrail demo', which installs it, or install the package "+
-		"chromium-headless-shell or chromium, or set RAM_CHROMIUM to the path of Chromium or Chrome", ErrMissing)
+	return "", passedOver, fmt.Errorf("the Chromium browser is %w; run 'ramtrail doctor --install', or install the package "+
+		"chromium-headless-shell or chromium, or set RAM_CHROMIUM to the path of Chromium or Chrome%s", ErrMissing, passedOver)
 }
 
 // browserNames puts the headless shell first: it opens a session in less than
@@ -112,6 +121,8 @@ type Part struct {
 	Name    string
 	Path    string
 	Version string
+	// Note is a remark on the choice, as a further sentence.
+	Note string
 	// Err says what is wrong and how to mend it.
 	Err error
 }
@@ -119,7 +130,12 @@ type Part struct {
 // Check reports on Chromium, Node and the driver, and changes nothing.
 func Check(ctx context.Context, setting string) []Part {
 	browser, node, driver := Part{Name: "chromium"}, Part{Name: "node"}, Part{Name: "driver"}
-	if browser.Path, browser.Err = Find(setting); browser.Err == nil {
+	if setting == "" {
+		_, browser.Note, _ = firstUsable(browserNames())
+	}
+	if browser.Path, browser.Err = Find(setting); browser.Err == nil && isSnap(browser.Path) {
+		browser.Err = fmt.Errorf("%s %s; unset RAM_CHROMIUM and run 'ramtrail doctor --install'", browser.Path, whyNotSnap)
+	} else if browser.Err == nil {
 		var err error
 		if browser.Version, err = askVersion(ctx, browser.Path); err != nil {
 			browser.Err = fmt.Errorf("%s does not start; reinstall it, or set RAM_CHROMIUM to another: %w", browser.Path, err)

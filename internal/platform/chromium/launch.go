@@ -128,8 +128,8 @@ func explainLaunch(executable string, err error, complaint string) error {
 	remedy := "reinstall it, or set RAM_CHROMIUM to another"
 	switch text := strings.ToLower(complaint); {
 	case strings.Contains(text, "sandbox"), strings.Contains(text, "namespace"):
-		remedy = "its sandbox is unavailable: install the package chromium-sandbox, or allow unprivileged user " +
-			"namespaces (in a container, with a seccomp profile that permits them)"
+		// Chromium's own advice is to turn the sandbox off, or names a package that only Debian has.
+		return fmt.Errorf("%s does not start, since it has no usable sandbox: %s", executable, sandboxRemedy(os.DirFS("/"), resolved(executable)))
 	case strings.Contains(text, "shared libraries"):
 		remedy = "a library is missing: install Chromium with your package manager, which brings them all"
 	}

@@ -30,7 +30,16 @@ func Connect(url string, s settings.Storage, embedded *Embedded, logger *slog.Lo
 				logger.Warn("lost the connection to NATS", "error", err)
 			}
 		}),
-		nats.ReconnectHandler(func(c *nats.Conn) { logger.Info("connected to NATS again", "server", c.ConnectedAddr()) }),
+		nats.ReconnectHandler(func(c *nats.Conn) {
+			// A connection that has been lost again already has no version.
+			version := c.ConnectedServerVersion()
+			if err := checkVersion(version, c.ConnectedAddr()); err != nil && version != "" {
+				logger.Error("stopped using NATS", "error", err)
+				c.Close()
+				return
+			}
+			logger.Info("connected to NATS again", "server", c.ConnectedAddr())
+		}),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
 			logger.Warn("NATS reported a fault", "error", err)
 		}),
@@ -50,6 +59,10 @@ func Connect(url string, s settings.Storage, embedded *Embedded, logger *slog.Lo
 	conn, err := nats.Connect(url, options...)
 	if err != nil {
 		return nil, fmt.Errorf("connect to NATS: %w; check RAM_NATS_URL and its credential", err)
+	}
+	if err := checkVersion(conn.ConnectedServerVersion(), conn.ConnectedAddr()); err != nil {
+		conn.Close()
+		return nil, err
 	}
 	return conn, nil
 }
