@@ -155,6 +155,8 @@ type Action struct {
 	// Columns names the fields to keep of each entry: by header for an extract_table, by selector with Each.
 	Columns map[string]string `json:"columns,omitempty"`
 
+	// Brief asks for the page's address, title, status and dialog alone. A run sets it on its script's steps.
+	Brief bool `json:"brief,omitempty"`
 	// SignIn says that from this step on, a page that asks for a sign-in gets the stored credential of its origin.
 	SignIn bool `json:"sign_in,omitempty"`
 	// In names the list, in variables or in extracted data, for each item of which a for_each does its Steps.

@@ -51,6 +51,7 @@ var params = []Param{
 	{Name: "max_chars", About: "How much text to read."},
 	{Name: "offset", About: "Where in the text to begin."},
 	{Name: "view", About: "Also give page.view: one text in reading order, with the controls where they stand.", only: InAgentMode},
+	{Name: "brief", About: "Give only the page's address, title, status and dialog.", only: InLowLevel},
 	{Name: "timeout_ms", About: "How long to wait for the target. The default is 12000.", only: byLocator, least: 1, most: MaxTimeoutMS},
 
 	{Name: "target_id", only: byID},
@@ -147,7 +148,7 @@ func locatorParamsBut(name string) []Param {
 
 // commonParams are the fields that go with any verb.
 func commonParams() []Param {
-	return named("tab_id", "view", "timeout_ms", "if_visible", "sends", "optional", "sign_in")
+	return named("tab_id", "view", "brief", "timeout_ms", "if_visible", "sends", "optional", "sign_in")
 }
 
 func (p Param) required() Param              { p.Required = true; return p }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/pkg/browser"
+	"github.com/ramtrail/ramtrail/pkg/fault"
 )
 
 // Ledger is the state of one subject of ACTIONS. The zero value is empty.
@@ -149,6 +150,8 @@ type Evidence struct {
 	Finished *Finished
 	// Fenced says that no further write can leave; Lost, that the session is gone.
 	Fenced, Lost bool
+	// Orderly says that the session was closed by an executor that was being stopped.
+	Orderly bool
 	// Cause is why the session is gone or the action was given up.
 	Cause string
 	// Writes are those that changed after the revision that was asked for.
@@ -157,7 +160,7 @@ type Evidence struct {
 
 // Evidence reads the ledger for action n. Read it only once Over(n) holds.
 func (l *Ledger) Evidence(n, revision int) Evidence {
-	e := Evidence{N: n, Fenced: !l.Open, Lost: l.Lost}
+	e := Evidence{N: n, Fenced: !l.Open, Lost: l.Lost, Orderly: l.Closed != nil && l.Closed.Code == fault.SessionUnavailable}
 	if l.Requested != nil && l.Requested.N == n {
 		e.Started, e.Finished = l.Started, l.Finished
 	}

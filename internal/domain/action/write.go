@@ -14,6 +14,8 @@ type Request struct {
 	BodySHA256 string `json:"body_sha256,omitempty"`
 	// Channel is "websocket" or "tunnel" for a write that stays open, and is logged only as it opens.
 	Channel string `json:"channel,omitempty"`
+	// Navigation says that the answer replaces the tab's page.
+	Navigation bool `json:"navigation,omitempty"`
 	// Content is its fields, decoded and masked.
 	Content *api.Content `json:"content,omitempty"`
 }

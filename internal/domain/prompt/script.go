@@ -53,7 +53,7 @@ func withPlaceholders(request api.RunRequest) ([]browser.Action, api.Variables) 
 }
 
 func (s script) record(f run.ActionFinished) {
-	if f.Step <= len(s.steps) && s.steps[f.Step-1].As != "" && f.Answer.Result != nil {
+	if f.Step <= len(s.steps) && s.steps[f.Step-1].As != "" && s.steps[f.Step-1].Steps == nil && f.Answer.Result != nil {
 		s.extracted[s.steps[f.Step-1].As] = f.Answer.Result
 	}
 }

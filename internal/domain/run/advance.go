@@ -114,7 +114,7 @@ func (r *Run) step(w World) ([]fact.Fact, Work) {
 	case r.Agentic():
 		return r.converse(w)
 	}
-	return r.recite()
+	return r.runScript(w)
 }
 
 // finish winds the run down. The computer is free before the last event, so
@@ -133,8 +133,8 @@ func (r *Run) last() fact.Fact {
 	switch {
 	case r.Cancelling:
 		return Cancelled{cancelled}
-	case r.ending.Outcome == api.OutcomeError:
-		return Failed{*r.ending}
+	case r.outcome().Outcome == api.OutcomeError:
+		return Failed{r.outcome()}
 	}
 	return Completed{*r.ending}
 }

@@ -1,8 +1,6 @@
 package run
 
 import (
-	"encoding/json"
-	"maps"
 	"slices"
 
 	"github.com/ramtrail/ramtrail/internal/domain/action"
@@ -15,6 +13,7 @@ import (
 func (r *Run) Apply(e fact.Entry) {
 	r.LastEvent, r.UpdatedAt = e.ID, e.At
 	r.applyConversation(e)
+	r.applyScript(e)
 	r.applyBrowser(e)
 	r.applyPause(e)
 	r.applyLife(e)
@@ -127,7 +126,9 @@ func (r *Run) applyBrowser(e fact.Entry) {
 	case Fenced:
 		r.op, r.unfenced, r.attended = nil, false, false
 	case SessionLost:
-		r.Held = union(r.Held, r.Written...)
+		if !f.Orderly {
+			r.Held = union(r.Held, r.Written...)
+		}
 		if f.Everywhere {
 			r.Held = union(r.Held, action.Everywhere)
 		}
@@ -153,15 +154,6 @@ func (r *Run) finishAction(f ActionFinished) {
 	r.see(f.Answer)
 	if f.GrantUsed {
 		r.Grant = nil
-	}
-	if f.Step == 0 || f.Step > len(r.Request.Steps) || f.Again {
-		return
-	}
-	r.StepsDone = f.Step
-	if as := r.Request.Steps[f.Step-1].As; as != "" && f.Answer.Result != nil {
-		data := map[string]json.RawMessage{}
-		maps.Copy(data, r.Data)
-		data[as], r.Data = f.Answer.Result, data
 	}
 }
 

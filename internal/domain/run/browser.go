@@ -115,7 +115,7 @@ func (r *Run) serve(w World) ([]fact.Fact, Work) {
 // leave closes the session, which saves its logins, and then frees the computer.
 func (r *Run) leave() ([]fact.Fact, Work) {
 	if r.Session != "" {
-		return state(Closing{r.nextOp(browser.Action{Verb: browser.Close})})
+		return state(Closing{r.nextOp(browser.Action{Verb: browser.Close, Value: r.reported()})})
 	}
 	return do(Release)
 }

@@ -78,5 +78,6 @@ func (r *Run) bequest() *Inherited {
 	default:
 		left.Grant, left.Denied = nil, union(left.Denied, r.Decision.Fingerprint)
 	}
+	left.Progress = left.Progress.carried(left.Grant != nil)
 	return &left
 }

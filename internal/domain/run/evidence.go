@@ -35,7 +35,7 @@ func (r *Run) Learn(w World, e action.Evidence) []fact.Fact {
 		facts = append(facts, deferred(w, e))
 	case Closing:
 		if e.Finished != nil && e.Finished.Answer.OK {
-			return append(facts, Closed{Artifacts: e.Finished.Artifacts})
+			return append(facts, Closed{Artifacts: e.Finished.Artifacts, Traced: traced(e.Finished.Answer)})
 		}
 		return append(facts, seen.loss(e))
 	}
@@ -68,7 +68,7 @@ func deferred(w World, e action.Evidence) Deferred {
 }
 
 func (r *Run) loss(e action.Evidence) SessionLost {
-	return SessionLost{Cause: cmp.Or(e.Cause, "the browser closed"), URL: r.URL}
+	return SessionLost{Cause: cmp.Or(e.Cause, "the browser closed"), URL: r.URL, Orderly: e.Orderly && !r.Agentic()}
 }
 
 // stopping reports whether the run is on its way to a pause or an end, so that no other is needed.
@@ -132,7 +132,7 @@ func (r *Run) acted(w World, op ActionRequested, e action.Evidence) []fact.Fact 
 	}
 	denied := need != nil && need.Type == api.NeedApproval && slices.Contains(r.Denied, need.Details.Fingerprint)
 	if denied {
-		need, done.Again, done.Answer.Code = nil, false, fault.WriteBlocked
+		need, done.Again, done.Denied, done.Answer.Code = nil, false, true, fault.WriteBlocked
 		done.Answer.Error, done.Answer.RetryNote = "a person said no to this", "Go on without it."
 	}
 	facts := append(fact.List(done), r.with(w.Now, done).aftermath(e)...)
@@ -144,8 +144,10 @@ func (r *Run) acted(w World, op ActionRequested, e action.Evidence) []fact.Fact 
 		return append(facts, Pausing{*need})
 	case done.Answer.PageStatus() == browser.VerificationRequired:
 		return append(facts, challenge(done.Answer)...)
-	case op.Step > 0 && !denied:
-		return append(facts, after.stepped(w, done, e.Lost)...)
+	case op.Step > 0 && e.Lost:
+		return append(facts, after.stepped(w, op, done, new(r.loss(e)))...)
+	case op.Step > 0:
+		return append(facts, after.stepped(w, op, done, nil)...)
 	case op.Call != "":
 		return append(facts, after.called(r, done)...)
 	}

@@ -46,7 +46,12 @@ func Explain(n api.Need) string {
 	switch n.Reason {
 	case api.ReasonChallenge:
 		return "The site asks for proof that a person is present. Take control, pass the check, release control and continue."
+	case api.ReasonRecording:
+		return "The run records what you do. Take control, do the job once, release control and continue. Its recipe then repeats it."
 	case api.ReasonUncertainEffect:
+		if d.Message != "" {
+			return d.Message + " Check the site before you continue."
+		}
 		return fmt.Sprintf("The browser was lost while %s %s had no answer, so it may or may not have taken effect. "+
 			"Check the site before you continue.", d.Method, d.URL)
 	case api.ReasonControlTaken:

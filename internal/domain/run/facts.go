@@ -6,6 +6,7 @@ import (
 
 	"github.com/ramtrail/ramtrail/internal/domain/action"
 	"github.com/ramtrail/ramtrail/internal/domain/chat"
+	"github.com/ramtrail/ramtrail/internal/domain/script"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 )
@@ -49,6 +50,8 @@ type Inherited struct {
 	Data      map[string]json.RawMessage `json:"data,omitempty"`
 	// HandedOver says that the agent has taken a script over.
 	HandedOver bool `json:"handed_over,omitempty"`
+	// Progress is the rest of where a script stands.
+	Progress Progress `json:"progress,omitzero"`
 }
 
 // Claimed makes a scheduler the run's owner, and ousts the one before.
@@ -105,6 +108,10 @@ type ActionRequested struct {
 	// Step counts from 1.
 	Step int    `json:"step,omitempty"`
 	Call string `json:"call_id,omitempty"`
+	// Inner leads from Step, if that is a loop, to the step inside it.
+	Inner script.Position `json:"inner,omitempty"`
+	// Aside marks an action that follows Step and is no step: a wait for its writes, a sign-in, the reopening of its page.
+	Aside bool `json:"aside,omitempty"`
 }
 
 // ActionFinished is what came of an action. If it was interrupted, Answer says
@@ -119,6 +126,8 @@ type ActionFinished struct {
 	// Again says that the action had no effect and is still to be done.
 	Again     bool `json:"again,omitempty"`
 	GrantUsed bool `json:"grant_used,omitempty"`
+	// Denied says that it failed because a person said no.
+	Denied bool `json:"denied,omitempty"`
 }
 
 // WriteRecorded copies a write from the ledger. A later one with the same id replaces it.
@@ -130,6 +139,8 @@ type SessionLost struct {
 	URL   string `json:"url,omitempty"`
 	// Everywhere holds all origins, since it is not known which were written to.
 	Everywhere bool `json:"everywhere,omitempty"`
+	// Orderly says that its executor was stopped, and had recorded all that it did. That holds nothing.
+	Orderly bool `json:"orderly,omitempty"`
 }
 
 // Fenced says that no action of the run is open, and that no write can leave.
@@ -139,6 +150,11 @@ type Fenced struct{}
 type HandedOver struct {
 	Step   int    `json:"step"`
 	Reason string `json:"reason"`
+	// Repair is set when the agent gets this one step of a saved recipe. It is masked.
+	Repair *browser.Action `json:"repair,omitempty"`
+	Inner  script.Position `json:"inner,omitempty"`
+	// Covered says that the step's control was found, and something is in its way.
+	Covered bool `json:"covered,omitempty"`
 }
 
 // ModelRequested is the intent of a model call. The request follows from the facts before it.
@@ -270,7 +286,9 @@ type Closing struct{ Op }
 
 // Closed says that the run has no session any more.
 type Closed struct {
-	Artifacts []api.Artifact `json:"artifacts,omitempty"`
+	// Traced is where the run's data stood on its last page, as steps that extract it.
+	Traced    []browser.Action `json:"traced,omitempty"`
+	Artifacts []api.Artifact   `json:"artifacts,omitempty"`
 }
 
 // Freed says that the run no longer holds or wants its computer.

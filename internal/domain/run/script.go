@@ -1,64 +1,167 @@
 package run
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/internal/domain/schemacheck"
+	"github.com/ramtrail/ramtrail/internal/domain/script"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 )
 
-// recite requests a script's next step, or ends it.
-func (r *Run) recite() ([]fact.Fact, Work) {
-	steps := r.Request.Steps
-	if r.StepsDone < len(steps) {
-		step := Expand(steps[r.StepsDone], r.Request.Variables)
-		return state(ActionRequested{Op: r.nextOp(step), Step: r.StepsDone + 1})
+// runScript requests a script's next step, once those before it are known to have worked, or ends it.
+func (r *Run) runScript(w World) ([]fact.Fact, Work) {
+	if facts := r.redoInNewSession(); facts != nil {
+		return state(facts...)
 	}
-	data := json.RawMessage("{}")
+	if asides := r.Progress.Asides; len(asides) > 0 {
+		return state(r.aside(asides[0]))
+	}
+	at, err := script.Next(r.Request.Steps, r.done(), r.scope())
+	if facts := r.judgeWrites(w, at); facts != nil {
+		return state(facts...)
+	}
+	switch p := r.Progress; {
+	case err != nil:
+		return state(r.stepFailed(w, stepFailure{at: at, reason: err.Error()})...)
+	case at == nil:
+		return state(r.endScript())
+	case p.MaySignIn && p.Asked && p.SignedIn:
+		return state(r.stepFailed(w, stepFailure{at: at, reason: "the site still asks for a sign-in after the stored credential was given", final: true})...)
+	case p.MaySignIn && p.Asked && r.written(at).Verb != browser.FillCredential:
+		return state(SigningIn{URL: r.URL})
+	}
+	step, undefined := r.prepareStep(at)
+	if len(undefined) > 0 {
+		return state(r.stepFailed(w, stepFailure{at: at, reason: fmt.Sprintf("{{%s}} has no value", undefined[0])})...)
+	}
+	return state(ActionRequested{Op: r.nextOp(step), Step: at[0].Step, Inner: at[1:]})
+}
+
+func (r *Run) scope() script.Scope {
+	return script.Scope{Variables: r.Request.Variables, Extracted: r.Data, Latest: r.Progress.Latest}
+}
+
+// prepareStep is a step as the browser gets it, and the placeholders in it that have no value.
+func (r *Run) prepareStep(at script.Position) (browser.Action, []string) {
+	scope := script.Enter(r.Request.Steps, at, r.scope())
+	step, undefined := script.Expand(script.Relocate(r.written(at), at.Path(), r.Progress.Mends), scope)
+	if step.Sends != nil {
+		step.Sends = append(script.Required(step.Sends), r.tolerated(scope)...)
+	}
+	step.Brief = true
+	return step, undefined
+}
+
+func (r *Run) expanded(at script.Position) browser.Action {
+	step, _ := r.prepareStep(at)
+	return step
+}
+
+// tolerated lists the writes that the script's steps mark as optional. They may come during any of them.
+func (r *Run) tolerated(scope script.Scope) (sends []browser.Write) {
+	script.Walk(r.Request.Steps, func(_ script.Position, step *browser.Action) {
+		for _, send := range step.Sends {
+			if send.Optional && !slices.Contains(sends, send) {
+				sends = append(sends, send)
+			}
+		}
+	})
+	all, _ := script.Expand(browser.Action{Sends: sends}, scope)
+	return all.Sends
+}
+
+// aside requests an action between two steps.
+func (r *Run) aside(a browser.Action) ActionRequested {
+	a.Brief = true
+	return ActionRequested{Op: r.nextOp(a), Step: max(r.StepsDone, 1), Inner: r.Progress.Inner, Aside: true}
+}
+
+func (r *Run) endScript() fact.Fact {
+	if r.Progress.Downloading && r.Session != "" {
+		return r.aside(browser.Action{Verb: browser.Wait, Downloads: true, Seconds: browser.MaxWaitSeconds})
+	}
+	data, schema := json.RawMessage("{}"), r.Request.ResultSchema
 	if r.Data != nil {
 		data, _ = json.Marshal(r.Data) // its values were read from JSON
 	}
-	if err := schemacheck.Check(r.Request.ResultSchema, data); err != nil {
-		result := failure(CodeResultInvalid, "The extracted data does not meet result_schema: %v", err)
-		result.Data = data
-		return state(Ending{result})
+	err := schemacheck.Check(schema, data)
+	if err != nil {
+		data = script.Shape(data, schema)
+		err = schemacheck.Check(schema, data)
 	}
-	return state(Ending{api.Result{Outcome: api.OutcomeSuccess, Summary: fmt.Sprintf("The script ran to its end, at step %d.", len(steps)), Data: data}})
+	result := api.Result{Outcome: api.OutcomeSuccess, Summary: fmt.Sprintf("The script ran to its end, at step %d.", len(r.Request.Steps))}
+	if err != nil {
+		result = failure(CodeResultInvalid, "The extracted data does not meet result_schema: %v", err)
+	}
+	if result.Data, result.Warnings = data, r.warnings(); len(result.Warnings) > 0 {
+		result.Summary += " " + result.Warnings[0]
+	}
+	if more := len(result.Warnings) - 1; more > 0 {
+		result.Summary += fmt.Sprintf(" The result's warnings have %d more.", more)
+	}
+	return Ending{result}
 }
 
-// stepped decides whether a script can go on after a step. It never starts
-// over: a fresh browser is good only for a step that opens its own page.
-func (r *Run) stepped(w World, done ActionFinished, lost bool) []fact.Fact {
-	steps, code := r.Request.Steps, CodeStepFailed
+// warnings are the script's own, after the gaps of a recipe that nobody has accepted.
+func (r *Run) warnings() (warnings []string) {
+	for _, gap := range r.Request.Gaps {
+		if gap.Description != "" {
+			warnings = append(warnings, fmt.Sprintf("The recipe has a gap after step %d: %s", gap.AfterStep, gap.Description))
+		}
+	}
+	return append(warnings, r.Progress.Warnings...)
+}
+
+// stepped decides whether a script can go on after a step. It never starts over: a fresh browser
+// is good only for a step that opens its own page, or after an orderly stop of the last one.
+func (r *Run) stepped(w World, op ActionRequested, done ActionFinished, lost *SessionLost) []fact.Fact {
+	at, a := op.Position(), done.Answer
+	next, _ := script.Next(r.Request.Steps, r.done(), r.scope())
 	switch {
-	case done.Answer.ActionOK && (!lost || r.StepsDone == len(steps)):
+	case lost == nil && a.ActionOK:
+		if reason := r.objection(op, done, next); reason != "" {
+			return r.stepFailed(w, stepFailure{at: at, reason: reason})
+		}
 		return nil
-	case lost && (done.Again || done.Answer.ActionOK) && steps[r.StepsDone].Verb == browser.Navigate && done.N <= 2*len(steps)+maxReopenings:
+	case lost == nil:
+		if op.Aside && r.Progress.SignedIn {
+			a.Error = "signing in did not work: " + a.Error
+		}
+		return r.stepFailed(w, stepFailure{at: at, reason: a.Error, code: a.Code, untouched: !op.Aside && a.Rejected, final: op.Aside || done.Denied})
+	case a.ActionOK && next == nil && len(r.Progress.Asides) == 0:
 		return nil
-	case lost:
-		code = CodeSessionLost
+	case lost.Orderly && r.canResume():
+		return r.rewind()
+	case (done.Again || a.ActionOK) && r.written(next).Verb == browser.Navigate && r.Progress.Redo.Sessions <= 2*len(r.Request.Steps)+maxReopenings:
+		return nil
 	}
-	reason := done.Answer.Error
-	if reason == "" {
-		reason = "the browser was lost after it"
-	}
-	if r.Request.Prompt != "" && w.Brain {
-		return fact.List(HandedOver{Step: done.Step, Reason: reason})
-	}
-	return fact.List(Ending{failure(code, "Step %d (%s) failed: %s", done.Step, describe(steps[done.Step-1]), reason)})
+	return r.stepFailed(w, stepFailure{at: at, reason: cmp.Or(a.Error, "the browser was lost after it"), lost: true})
 }
 
 // maxReopenings bounds how often a script asks for a fresh browser.
 const maxReopenings = 8
 
-func describe(step browser.Action) string {
-	for _, target := range []string{step.Label, step.Name, step.Text, step.Selector, step.URL} {
-		if target != "" {
-			return fmt.Sprintf("%s %q", step.Verb, target)
-		}
+// objection is why a step that the browser carried out has not done its job, apart from its writes.
+func (r *Run) objection(op ActionRequested, done ActionFinished, next script.Position) string {
+	step, a := r.written(op.Position()), done.Answer
+	if op.Aside || a.Skipped {
+		return ""
 	}
-	return string(step.Verb)
+	if _, err := script.Project(step, a.Result); err != nil {
+		return err.Error()
+	}
+	if a.View == nil || a.LastDialog == nil || a.LastDialog.Accepted || !mayWrite(step) || a.URL != r.attempt().Page {
+		return ""
+	}
+	// A script that sets a dialog policy, before the step or to do it again, means what comes of it.
+	dialog := a.LastDialog
+	if (dialog.Type != "confirm" && dialog.Type != "prompt") || r.Progress.Dialogs != nil || r.written(next).Verb == browser.DialogPolicy || r.attempt().Wrote() {
+		return ""
+	}
+	return fmt.Sprintf(`the page's %s %.200q was dismissed; to accept it, put {"action": "dialog_policy", "mode": "accept"} before this step`, dialog.Type, dialog.Message)
 }

@@ -4,7 +4,7 @@ import "github.com/ramtrail/ramtrail/internal/domain/fact"
 
 // Facts lists every fact of a run.
 func Facts() []fact.Fact {
-	return fact.List(
+	return append(scriptFacts(),
 		Created{}, Claimed{}, Acquired{}, Preparing{}, PreparationUnknown{}, Reconciled{},
 		Deferred{}, Opened{}, Started{}, ActionRequested{}, ActionFinished{}, WriteRecorded{},
 		SessionLost{}, Fenced{}, HandedOver{}, ModelRequested{}, ModelFailed{}, ModelAnswered{},

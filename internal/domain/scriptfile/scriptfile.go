@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	steps "github.com/ramtrail/ramtrail/internal/domain/script"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 )
@@ -26,8 +27,6 @@ var errTooLarge = fmt.Errorf("the script is larger than %d MB", MaxSize>>20)
 // Script is what a file holds.
 type Script struct {
 	api.RunRequest
-	// Gaps are what a person did in the run that a recipe came from. No step repeats them.
-	Gaps []json.RawMessage `json:"gaps"`
 }
 
 // Read reads a script, and checks each of its steps.
@@ -62,6 +61,14 @@ func decode(text []byte) (Script, error) {
 	var file struct {
 		Script
 		Steps []json.RawMessage `json:"steps"`
+		// A saved recipe is printed with these.
+		Name          json.RawMessage `json:"name"`
+		Version       json.RawMessage `json:"version"`
+		LatestVersion json.RawMessage `json:"latest_version"`
+		SourceRunID   json.RawMessage `json:"source_run_id"`
+		SavedAt       json.RawMessage `json:"saved_at"`
+		SavedBy       json.RawMessage `json:"saved_by"`
+		Proposals     json.RawMessage `json:"proposals"`
 	}
 	var err error
 	switch text[0] {
@@ -84,7 +91,7 @@ func decode(text []byte) (Script, error) {
 	script.Steps = make([]browser.Action, len(file.Steps))
 	for i, raw := range file.Steps {
 		if err = strictly(raw, &script.Steps[i]); err == nil {
-			script.Steps[i].Verb = browser.Verb(strings.ToLower(strings.TrimSpace(string(script.Steps[i].Verb))))
+			steps.Respell(script.Steps[i : i+1])
 			err = script.Steps[i].ValidateStep()
 		}
 		if err != nil {

@@ -3,6 +3,7 @@ package admission
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/url"
 	"regexp"
@@ -10,8 +11,8 @@ import (
 
 	"github.com/ramtrail/ramtrail/internal/domain/account"
 	"github.com/ramtrail/ramtrail/internal/domain/check"
-	"github.com/ramtrail/ramtrail/internal/domain/run"
 	"github.com/ramtrail/ramtrail/internal/domain/schemacheck"
+	"github.com/ramtrail/ramtrail/internal/domain/script"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 )
@@ -23,12 +24,25 @@ const (
 	maxSteps    = 5000
 	maxDocument = 64 << 10
 	maxPatterns = 200
+	maxGaps     = 1000
 	// maxExpanded bounds a script's steps once its variables stand in them.
 	maxExpanded = 16 << 20
 )
 
 // Check returns a valid request in the one form in which it is stored and compared.
 func Check(r api.RunRequest) (api.RunRequest, error) {
+	r, err := checkRequest(r, nil)
+	if bad, ok := errors.AsType[*script.StepError](err); ok {
+		if undefined, ok := errors.AsType[script.UndefinedError](bad.Err); ok {
+			return r, check.Invalid("%s %v", bad.Field(), undefined)
+		}
+		return r, check.Invalid("%s: %v", bad.Field(), bad.Err)
+	}
+	return r, err
+}
+
+// checkRequest leaves a step's fault as a *script.StepError. Supplied are variables whose values are not known yet.
+func checkRequest(r api.RunRequest, supplied []string) (api.RunRequest, error) {
 	r.StartURL, r.WebhookURL = strings.TrimSpace(r.StartURL), strings.TrimSpace(r.WebhookURL)
 	r.Metadata, r.ResultSchema = unlessNull(r.Metadata), unlessNull(r.ResultSchema)
 	if r.StartBy != nil {
@@ -55,28 +69,29 @@ func Check(r api.RunRequest) (api.RunRequest, error) {
 			return r, check.Invalid("result_schema is not a usable JSON Schema: %.1000s", err)
 		}
 	}
-	return r, checkWork(r)
+	return r, checkWork(r, supplied)
 }
 
-func checkWork(r api.RunRequest) error {
+func checkWork(r api.RunRequest, supplied []string) error {
 	switch {
+	case r.Runtime == api.Agent && r.Recipe != "":
+		return check.Invalid("recipe belongs to the script runtime")
 	case r.Runtime == api.Agent && strings.TrimSpace(r.Prompt) == "":
 		return check.Invalid("prompt is required for the agent runtime")
 	case r.Runtime == api.Agent && len(r.Steps)+len(r.Variables) > 0:
 		return check.Invalid("steps and variables belong to the script runtime")
-	case r.Runtime == api.Script && len(r.Steps) == 0:
-		return check.Invalid("steps is required for the script runtime")
+	case r.Record && (r.Runtime != api.Script || len(r.Steps) > 0):
+		return check.Invalid("record belongs to the script runtime, in place of steps")
+	case r.Runtime == api.Script && len(r.Steps) == 0 && !r.Record:
+		return check.Invalid("steps is required for the script runtime, or else recipe")
+	case len(r.Gaps) > maxGaps:
+		return check.AtMost("gaps", len(r.Gaps), maxGaps, "entries")
 	}
 	if size := expandedSize(r); size > maxExpanded {
 		return check.Invalid("steps could grow to %d MB with these variables, and the limit is %d", size>>20, maxExpanded>>20)
 	}
-	for i, step := range r.Steps {
-		if names := run.Undefined(step, r.Variables); len(names) > 0 {
-			return check.Invalid("steps[%d] uses {{%.80s}}, which variables does not define", i, names[0])
-		}
-		if err := check.First(step.ValidateStep(), run.Expand(step, r.Variables).ValidateStep()); err != nil {
-			return check.Invalid("steps[%d]: %v", i, err)
-		}
+	if err := script.Check(r.Steps, r.Variables, supplied); err != nil {
+		return err
 	}
 	return nil
 }
@@ -87,8 +102,18 @@ func expandedSize(r api.RunRequest) (size int) {
 		return 0
 	}
 	steps, _ := json.Marshal(r.Steps) // they were decoded from JSON
+	// A loop's item has no variable of its own, and its values add up to its list.
+	longestList := 0
+	for _, value := range r.Variables {
+		if strings.HasPrefix(value, "[") {
+			longestList = max(longestList, len(value))
+		}
+	}
 	for _, match := range placeholder.FindAllSubmatch(steps, -1) {
-		size += len(r.Variables[string(match[1])])
+		value, given := r.Variables[string(match[1])]
+		if size += len(value); !given {
+			size += longestList
+		}
 	}
 	return size
 }
