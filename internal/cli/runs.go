@@ -43,6 +43,7 @@ type oneRun struct {
 type runsList struct {
 	Status   string  `help:"Only runs with this status."`
 	Computer string  `placeholder:"ID" help:"Only runs on the computer with this id or label."`
+	Search   string  `placeholder:"WORDS" help:"Only runs with all these words in their goal, first page, key, metadata or result."`
 	Since    instant `placeholder:"TIME" help:"Only runs made at or after this: a date, an RFC 3339 time, or a duration ago such as 2h."`
 	Until    instant `placeholder:"TIME" help:"Only runs made at or before this. A date means its beginning."`
 	Limit    int     `default:"30" help:"Runs on a page, 100 at most."`
@@ -56,7 +57,7 @@ func (c runsList) Run(ctx context.Context, env Env) error {
 	}
 	var next *string
 	err := ask(c.query, env, func(gateway *client.Client) (list api.RunList, err error) {
-		q := api.RunQuery{Limit: c.Limit, Before: c.Before, Status: api.Status(strings.ToLower(c.Status)), Since: c.Since.at, Until: c.Until.at}
+		q := api.RunQuery{Limit: c.Limit, Before: c.Before, Search: c.Search, Status: api.Status(strings.ToLower(c.Status)), Since: c.Since.at, Until: c.Until.at}
 		if c.Computer != "" {
 			if q.ComputerID, err = c.computer(ctx, gateway, c.Computer); err != nil {
 				return list, err

@@ -88,6 +88,8 @@ type RunQuery struct {
 	Before     string `json:"before,omitempty"`
 	Status     Status `json:"status,omitempty"`
 	ComputerID string `json:"computer_id,omitempty"`
+	// Search is words that must all be in a run's goal, first page, key, metadata, id or result, in any letter case.
+	Search string `json:"q,omitempty"`
 	// Since and Until bound the time of creation. Both ends are included.
 	Since time.Time `json:"since,omitzero"`
 	Until time.Time `json:"until,omitzero"`

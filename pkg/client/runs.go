@@ -54,7 +54,7 @@ func (c *Client) run(ctx context.Context, r request) (api.Run, error) {
 
 // Runs returns a page of the account's runs, newest first.
 func (c *Client) Runs(ctx context.Context, q api.RunQuery) (api.RunList, error) {
-	query := values("limit", strconv.Itoa(q.Limit), "before", q.Before, "status", string(q.Status), "computer_id", q.ComputerID)
+	query := values("limit", strconv.Itoa(q.Limit), "before", q.Before, "status", string(q.Status), "computer_id", q.ComputerID, "q", q.Search)
 	for name, at := range map[string]time.Time{"since": q.Since, "until": q.Until} {
 		if !at.IsZero() {
 			query.Set(name, at.Format(time.RFC3339Nano))

@@ -36,6 +36,7 @@ paths:
         - {name: before, in: query, description: The `next_before` of the previous page., schema: {type: string}}
         - {name: status, in: query, description: Only runs with this status., schema: {$ref: "#/components/schemas/Status"}}
         - {name: computer_id, in: query, description: Only runs on this computer., schema: {type: string}}
+        - {name: q, in: query, description: "Words that must all be in the goal, first page, key, metadata, id or result. A page looks through 20,000 runs at most, and its `next_before` goes on from there.", schema: {type: string}}
         - {name: since, in: query, description: Only runs created at this time or later., schema: {type: string, format: date-time}}
         - {name: until, in: query, description: Only runs created at this time or earlier., schema: {type: string, format: date-time}}
       responses:

@@ -80,7 +80,7 @@ func TestTheAccountsPages(t *testing.T) {
 	p.sees("Second")
 
 	p.open("/new")
-	p.unfold("Script and limits")
+	p.press("From a script")
 	p.fill("First page", shopURL, "Steps or a recipe", "- {action: extrct}")
 	p.press("Start run")
 	p.sees("extrct")
@@ -101,6 +101,7 @@ func TestTheAccountsPages(t *testing.T) {
 	p.sees("was changed")
 	p.inspect("account")
 	p.press("Sign out")
+	p.sees("You have signed out")
 	p.fill("Account", " Owner", "Password", "a long enough password")
 	p.press("Sign in")
 	p.sees("Script on")

@@ -42,6 +42,7 @@ func TestEveryPauseOutlivesACrashAndWaitsForItsNeed(t *testing.T) {
 				p.inspect("pause-credential")
 				p.fill("Username", customer, "Password", vaultPassword)
 				p.press("Store credential")
+				p.press("Keep both")
 				p.sees("was stored")
 			}},
 		{need: "connection", request: rig.M{}, steps: []standin.Script{note, readMail, readMail}, refusal: "requirement_unmet",

@@ -75,6 +75,16 @@ func arrive(t *testing.T, a rig.Account, address string) person {
 	return p
 }
 
+// invited is a new person of the account, who has signed in by their link.
+func invited(t *testing.T, a rig.Account, name, role string) person {
+	t.Helper()
+	p := stranger(t, a)
+	p.open(a.Invite(t, name, role).Str("link"))
+	p.press("Sign in")
+	p.sees("Computers")
+	return p
+}
+
 func (p person) check(err error) {
 	p.t.Helper()
 	if err != nil {

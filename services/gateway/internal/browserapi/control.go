@@ -37,7 +37,8 @@ func (b *API) control(account, session string) *ledger {
 }
 
 // TakeControl gives a session's browser to a person. Until they release it, the key's actions are refused.
-func (b *API) TakeControl(ctx context.Context, account, id, person string) error {
+func (b *API) TakeControl(ctx context.Context, account, id string, by fact.Actor) error {
+	person := by.ID
 	session, err := b.Session(ctx, account, id)
 	switch {
 	case err != nil || session.Person == person:
@@ -56,7 +57,7 @@ func (b *API) TakeControl(ctx context.Context, account, id, person string) error
 		return err
 	}
 	defer stop()
-	err = l.Decide(ctx, fact.Person(person), func(s *action.Ledger) ([]fact.Fact, error) {
+	err = l.Decide(ctx, by, func(s *action.Ledger) ([]fact.Fact, error) {
 		if s.Requested != nil && !s.Over(s.N) {
 			return nil, heldByAnother()
 		}
@@ -66,7 +67,7 @@ func (b *API) TakeControl(ctx context.Context, account, id, person string) error
 	if err != nil {
 		return err
 	}
-	answer, err := b.await(ctx, l, fact.Person(person))
+	answer, err := b.await(ctx, l, by)
 	if err == nil && !answer.ActionOK {
 		return fault.New(answer.Code, "%s", answer.Error)
 	}
@@ -74,16 +75,16 @@ func (b *API) TakeControl(ctx context.Context, account, id, person string) error
 }
 
 // ReleaseControl hands a session back to its key. It does nothing if nobody is in control.
-func (b *API) ReleaseControl(ctx context.Context, account, id, person string) error {
+func (b *API) ReleaseControl(ctx context.Context, account, id string, by fact.Actor) error {
 	l := b.control(account, id)
 	if err := l.Refresh(ctx); err != nil {
 		return err
 	}
-	return l.Decide(ctx, fact.Person(person), func(s *action.Ledger) ([]fact.Fact, error) {
+	return l.Decide(ctx, by, func(s *action.Ledger) ([]fact.Fact, error) {
 		switch {
 		case s.Requested == nil || s.Fence != nil || s.Lost:
 			return nil, nil
-		case s.Requested.Person != person:
+		case s.Requested.Person != by.ID:
 			return nil, heldByAnother()
 		}
 		return s.Interrupt(s.N, "control was released", false), nil

@@ -2,21 +2,38 @@ package console
 
 import (
 	"github.com/ramtrail/ramtrail/pkg/api"
+	"github.com/ramtrail/ramtrail/services/gateway/internal/core"
 )
+
+var _ = register(section{
+	Done: map[string]string{"supplied": "The credential was stored. Continue to try it."},
+	Routes: []route{
+		get("/runs/{id}/intervention", core.Read, interventionPage),
+		post("/runs/{id}/decision", core.Approve, decide, interventionPage),
+		post("/runs/{id}/continue", core.Operate, continueRun, interventionPage),
+		post("/runs/{id}/proceed", core.Approve, continueRun, interventionPage),
+		post("/runs/{id}/reconcile", core.Operate, reconcileRun, interventionPage),
+		post("/runs/{id}/credential", core.Operate, supplyCredential, interventionPage),
+	},
+})
 
 // continueKey is the same for every press of Continue, so that a second press leads to the run that the first made.
 const continueKey = "console"
 
 // interventionPage only explains. Whatever it offers is a form of its own.
-func interventionPage(v *visit) (err error) {
+func interventionPage(v *visit) error {
 	var page struct {
 		Run api.Run
 		api.Intervention
 		HasGoogle bool
+		// NotYours is why the visitor may not say yes.
+		NotYours error
 	}
-	if page.Run, _, err = v.news(1); err != nil {
+	answer, err := v.core.Run(v.ctx, v.who, v.id(), 0)
+	if err != nil {
 		return err
 	}
+	page.Run, page.NotYours = answer.Run, v.core.MayApprove(v.ctx, v.who, v.id())
 	if page.Intervention, err = v.core.Intervention(v.ctx, v.who, v.id()); err != nil {
 		return err
 	}
@@ -39,8 +56,4 @@ func reconcileRun(v *visit) error {
 // decide passes on the fingerprint that the page showed, so that a yes cannot cover anything else.
 func decide(v *visit) error {
 	return v.then(v.intervention(), v.core.Decide(v.ctx, v.who, v.id(), v.text("fingerprint"), v.text("answer") == "yes"))
-}
-
-func supplyCredential(v *visit) error {
-	return v.then(v.intervention()+"?done=stored", v.putCredential())
 }

@@ -10,12 +10,15 @@ import (
 	"sync"
 
 	"github.com/ramtrail/ramtrail/schemas"
+	"github.com/ramtrail/ramtrail/services/gateway/internal/core"
 )
+
+var _ = register(section{Title: "API", Path: "/api", Order: 290, Routes: []route{get("/api", core.Read, referencePage)}})
 
 // document is as much of the OpenAPI document as the reference page shows.
 type document struct {
 	Tags       []struct{ Name, Description string }
-	Paths      map[string]struct{ Get, Post, Put, Delete *operation }
+	Paths      map[string]struct{ Get, Post, Put, Patch, Delete *operation }
 	Components struct {
 		Schemas    map[string]shape
 		Parameters map[string]parameter
@@ -93,9 +96,9 @@ var reference = sync.OnceValues(func() (d document, err error) {
 	d.Operations = map[string][]*operation{}
 	for _, route := range slices.Sorted(maps.Keys(d.Paths)) {
 		item := d.Paths[route]
-		for i, op := range []*operation{item.Get, item.Post, item.Put, item.Delete} {
+		for i, op := range []*operation{item.Get, item.Post, item.Put, item.Patch, item.Delete} {
 			if op != nil {
-				op.Method, op.Path = []string{"GET", "POST", "PUT", "DELETE"}[i], route
+				op.Method, op.Path = []string{"GET", "POST", "PUT", "PATCH", "DELETE"}[i], route
 				d.resolve(op)
 				d.Operations[op.Tags[0]] = append(d.Operations[op.Tags[0]], op)
 			}
@@ -122,5 +125,16 @@ func referencePage(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.show("reference", d)
+	computers, err := v.core.Computers(v.ctx, v.who)
+	if err != nil {
+		return err
+	}
+	page := struct {
+		document
+		BaseURL, ComputerID string
+	}{d, v.core.PublicURL, "COMPUTER_ID"}
+	if len(computers.Computers) > 0 {
+		page.ComputerID = computers.Computers[0].ID
+	}
+	return v.show("reference", page)
 }

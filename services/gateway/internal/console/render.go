@@ -15,67 +15,86 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/net/html"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
+	"github.com/ramtrail/ramtrail/internal/domain/narrate"
 	"github.com/ramtrail/ramtrail/internal/domain/run"
-	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/services/gateway/internal/core"
 )
 
-// confirmations are what ?done= may say. An address cannot put words of its own on a page.
-var confirmations = map[string]string{
-	"added":        "The computer was added.",
-	"revoked":      "The key was revoked. It stopped working at once.",
-	"granted":      "The credits were added.",
-	"stored":       "The credential was stored.",
-	"deleted":      "The credential was deleted.",
-	"connected":    "Google is connected.",
-	"partly":       "Google is connected, but some of the access that was asked for was not granted.",
-	"disconnected": "The connection was revoked.",
-	"unconfirmed":  "The connection was ended here, but Google did not confirm it. Remove its access in your Google account too.",
-	"password":     "The password was changed, and every other session was signed out.",
-	"ended":        "That session was signed out.",
-	"rotated":      "The webhook secret was replaced.",
-}
-
 // frame is what every page is given.
 type frame struct {
+	// Account is the account's name, and Person the visitor's id.
 	Account, Person string
-	Owner           bool
-	// Section is the first part of the path, by which the menu marks where the person is.
-	Section string
+	Who             core.Caller
+	// Page is the address below /console at which this page is shown.
+	Page string
+	Menu [3][]menuEntry
+	// Waiting counts the runs that wait for a person.
+	Waiting int
 	Done    string
+	Warns   bool
 	Problem *fault.Error
 	// Form is what was asked for, or typed into a form that failed.
 	Form url.Values
 	Data any
 }
 
-func (v *visit) show(page string, data any) error {
-	f := frame{
-		Account: v.name, Person: v.who.Person, Owner: v.who.May(core.Administer) == nil,
-		Done: confirmations[v.r.FormValue("done")], Problem: v.problem, Data: data,
+// May reports whether the visitor has the right with this name.
+func (f frame) May(name string) bool {
+	right, known := map[string]core.Right{"operate": core.Operate, "approve": core.Approve, "manage": core.Manage, "administer": core.Administer}[name]
+	return known && f.Who.May(right) == nil
+}
+
+// Advice is what to do about the problem, unless that was written for a program.
+func (f frame) Advice() string {
+	if note := f.Problem.RetryNote; note != f.Problem.Code.Advice() && !strings.Contains(note, "/api/") && !strings.Contains(note, "_") {
+		return note
 	}
-	f.Form = v.r.Form
-	f.Section, _, _ = strings.Cut(strings.TrimPrefix(strings.TrimPrefix(v.r.URL.Path, home), "/"), "/")
+	return ""
+}
+
+func (v *visit) show(page string, data any) error {
+	if v.r.Form == nil {
+		v.r.Form = v.r.URL.Query()
+	}
+	f := frame{Account: v.name, Person: v.who.Person, Who: v.who, Page: v.page(), Problem: v.problem, Form: v.r.Form, Data: data}
+	if f.Done, f.Warns = v.confirmation(); v.name != "" {
+		f.Menu, f.Waiting = v.menu(), v.core.CountWaiting(v.ctx, v.who)
+	}
 	var text bytes.Buffer
 	if err := v.pages[page].ExecuteTemplate(&text, "layout", f); err != nil {
 		return err
 	}
+	document, err := html.Parse(&text)
+	if err != nil {
+		return err
+	}
+	v.finish(document)
 	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	if v.problem != nil {
 		v.w.WriteHeader(v.problem.Code.Status())
 	}
-	_, _ = v.w.Write(text.Bytes()) // it fails only when the visitor has left
+	_ = html.Render(v.w, document) // it fails only when the visitor has left
 	return nil
+}
+
+// page is where the visitor is, below /console. After a form, that is the page that had it.
+func (v *visit) page() string {
+	if v.r.Method == http.MethodPost {
+		return v.r.PostForm.Get(pageField)
+	}
+	return withQuery(withQuery(strings.TrimPrefix(v.r.URL.RequestURI(), home), "done", ""), "after", "")
 }
 
 // parsePages joins each page with the layout and the parts that pages share.
 func parsePages() map[string]*template.Template {
 	shared := template.Must(template.New("").Funcs(template.FuncMap{
-		"standing": standingOf, "title": titleOf, "explain": run.Explain, "sentence": sentence, "json": indented, "code": withCode,
+		"standing": standingOf, "title": titleOf, "explain": run.Explain, "summary": summaryOf, "access": accessOf, "count": narrate.Count, "sentence": sentence, "json": indented, "code": withCode,
 		"number": message.NewPrinter(language.English).Sprint, "random": rand.Text, "has": slices.Contains[[]string],
 		"words": func(name any) string {
 			return strings.ReplaceAll(message.NewPrinter(language.English).Sprint(name), "_", " ")
@@ -92,39 +111,6 @@ func parsePages() map[string]*template.Template {
 	return pages
 }
 
-// standing is a run's state in a person's words. Tone is a class of the style sheet.
-type standing struct{ Words, Tone string }
-
-func standingOf(r api.Run) standing {
-	switch {
-	case r.Cancelling && !r.Status.Ended():
-		return standing{"Stopping", "quiet"}
-	case r.ControlledBy != "":
-		return standing{"Person in control", "warn"}
-	case r.Stopped() && !r.Status.Ended():
-		return standing{"Needs you", "warn"}
-	case r.Status == api.Completed && r.Result.Outcome == api.OutcomeFailure:
-		return standing{"Not possible", "bad"}
-	}
-	tones := map[api.Status]string{api.Preparing: "busy", api.Running: "busy", api.Completed: "good", api.Failed: "bad"}
-	return standing{strings.TrimSuffix(sentence(string(r.Status)), "."), tones[r.Status]}
-}
-
-// titleOf is the beginning of a run's goal.
-func titleOf(r api.Run) string {
-	const longest = 140
-	switch goal := []rune(strings.Join(strings.Fields(r.Prompt), " ")); {
-	case len(goal) > longest:
-		return string(goal[:longest]) + "…"
-	case len(goal) > 0:
-		return string(goal)
-	}
-	if start, err := url.Parse(r.StartURL); err == nil && start.Host != "" {
-		return "Script on " + start.Host
-	}
-	return "Script " + r.IdempotencyKey
-}
-
 // sentence gives an error's text a capital and a full stop. A field's name keeps its spelling.
 func sentence(text string) string {
 	if word, _, _ := strings.Cut(text, " "); text != "" && !strings.ContainsAny(word, "_.[") {
@@ -134,10 +120,11 @@ func sentence(text string) string {
 	return strings.TrimSuffix(text, ".") + "."
 }
 
+// indented is JSON as a person reads it: with no escape that a string can do without.
 func indented(data json.RawMessage) string {
-	var text bytes.Buffer
-	_ = json.Indent(&text, data, "", "  ") // it was stored as JSON
-	return text.String()
+	text := jsontext.Value(bytes.Clone(data))
+	_ = text.Format(jsontext.WithIndent("  "), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) // it was stored as JSON
+	return string(text)
 }
 
 // withCode splits a text at its backticks. Every second piece is code.

@@ -1,7 +1,9 @@
 package console
 
 import (
+	"cmp"
 	"crypto/rand"
+	"errors"
 	"strings"
 	"time"
 
@@ -17,6 +19,22 @@ const (
 	browserCookie = "ramtrail_browser"
 	browserLife   = time.Hour
 )
+
+var _ = register(section{
+	Done: map[string]string{
+		"signed-out!": "You had been signed out, so the form was not sent. Sign in, and you will be taken back to it.",
+		"unsent!":     "You are signed in again. The form was not sent: check it, and send it now.",
+		"left":        "You have signed out.",
+	},
+	Path: "/sign-in",
+	Routes: []route{
+		get("/sign-in", core.Observe, signInPage).forAnyone(),
+		post("/sign-in", core.Observe, signIn, signInPage).forAnyone(),
+		get("/sign-in/link", core.Observe, linkPage).forAnyone(),
+		post("/sign-in/link", core.Observe, signInWithLink, signInPage).forAnyone(),
+		post("/sign-out", core.Observe, signOut, nil),
+	},
+})
 
 // addressOf believes X-Forwarded-For only as far as proxies on private addresses have written it.
 var addressOf = echo.ExtractIPFromXFFHeader()
@@ -41,8 +59,8 @@ func linkPage(v *visit) error {
 		v.report(err)
 		return signInPage(v)
 	}
-	v.setCookie(browserCookie, rand.Text(), browserLife)
-	return v.show("link", invited.Account)
+	v.setCookie(browserCookie, cmp.Or(v.cookie(browserCookie), rand.Text()), browserLife)
+	return v.show("link", invited)
 }
 
 func signInWithLink(v *visit) error {
@@ -60,10 +78,14 @@ func (v *visit) admit(token string, err error) error {
 	return v.then(v.text("next"), err)
 }
 
+// signOut frees whatever the person controls, so that nobody has to wait for that to lapse.
 func signOut(v *visit) error {
-	err := v.core.SignOut(v.ctx, v.who, v.who.Session)
-	if err == nil {
-		v.setCookie(sessionCookie, "", -time.Second)
+	if err := v.core.SignOut(v.ctx, v.who, v.who.Session); err != nil {
+		return err
 	}
-	return v.then("/sign-in", err)
+	v.setCookie(sessionCookie, "", -time.Second)
+	if err := errors.Join(v.core.ReleaseRuns(v.ctx, v.who), v.releaseSessions(v.who.Person)); err != nil {
+		v.logger.Warn("control was not freed at a sign-out, and will lapse", "error", err)
+	}
+	return v.goTo("/sign-in?done=left")
 }

@@ -9,7 +9,15 @@ import (
 	"github.com/ramtrail/ramtrail/internal/domain/narrate"
 	"github.com/ramtrail/ramtrail/internal/domain/notice"
 	"github.com/ramtrail/ramtrail/pkg/api"
+	"github.com/ramtrail/ramtrail/services/gateway/internal/core"
 )
+
+var _ = register(section{Routes: []route{
+	get("/runs/{id}", core.Read, runPage),
+	get("/runs/{id}/recipe", core.Operate, recipeFile),
+	get("/artifacts/{id}", core.Read, artifact),
+	post("/runs/{id}/cancel", core.Operate, cancelRun, runPage),
+}})
 
 // pollSeconds is how long a page that follows a run waits for its next event.
 const pollSeconds = 25
@@ -37,6 +45,10 @@ func (v *visit) news(limit int) (api.Run, api.EventPage, error) {
 	q := api.EventQuery{Limit: limit}
 	if after, err := strconv.Atoi(v.r.FormValue("after")); err == nil {
 		q.After, q.Wait = after, pollSeconds
+	}
+	// A page that has lost its connection wants to know at once that it has one again.
+	if v.r.Header.Get("Prefer") == "wait=0" {
+		q.Wait = 0
 	}
 	events, err := v.core.Events(v.ctx, v.who, v.id(), q)
 	if err != nil {
@@ -94,4 +106,9 @@ func recipeFile(v *visit) error {
 		return err
 	}
 	return v.attach("attachment; filename=recipe.json", "application/json", text)
+}
+
+func cancelRun(v *visit) error {
+	_, err := v.core.Cancel(v.ctx, v.who, v.id())
+	return v.then("/runs/"+v.id(), err)
 }

@@ -2,6 +2,7 @@ package console
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/coder/websocket/wsjson"
 	"golang.org/x/time/rate"
 
+	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/internal/platform/live"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/services/gateway/internal/core"
@@ -27,12 +29,23 @@ const (
 	inputRate = 300
 )
 
+var _ = register(section{Routes: []route{
+	get("/runs/{id}/viewer", core.Read, runViewerPage),
+	post("/runs/{id}/control", core.Operate, controlRun, runViewerPage),
+	get("/live/{id}", core.Read, relay),
+}})
+
+var _ = register(section{Path: "/computers", Routes: []route{
+	get("/sessions/{id}/viewer", core.Read, sessionViewerPage),
+	post("/sessions/{id}/control", core.Operate, controlSession, sessionViewerPage),
+}})
+
 // viewerPage shows the browser of a run or, with no Run, of a browser API session.
 type viewerPage struct {
 	ID, Path string
-	// Holder is the person in control.
-	Holder string
-	Run    *api.Run
+	// Holder is the id of the person in control.
+	Holder, HolderName string
+	Run                *api.Run
 }
 
 func runViewerPage(v *visit) error {
@@ -40,7 +53,7 @@ func runViewerPage(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.show("viewer", viewerPage{ID: r.ID, Path: home + "/runs/" + r.ID, Holder: r.ControlledBy, Run: &r})
+	return v.show("viewer", viewerPage{ID: r.ID, Path: home + "/runs/" + r.ID, Holder: r.ControlledBy, HolderName: v.nameOf(r.ControlledBy), Run: &r})
 }
 
 func sessionViewerPage(v *visit) error {
@@ -48,7 +61,7 @@ func sessionViewerPage(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.show("viewer", viewerPage{ID: s.ID, Path: home + "/sessions/" + s.ID, Holder: s.Person})
+	return v.show("viewer", viewerPage{ID: s.ID, Path: home + "/sessions/" + s.ID, Holder: s.Person, HolderName: v.nameOf(s.Person)})
 }
 
 func controlRun(v *visit) error {
@@ -63,7 +76,18 @@ func controlSession(v *visit) error {
 	if v.ticked("take") {
 		change = v.browsers.TakeControl
 	}
-	return v.then("/sessions/"+v.id()+"/viewer", change(v.ctx, v.who.Account, v.id(), v.who.Person))
+	return v.then("/sessions/"+v.id()+"/viewer", change(v.ctx, v.who.Account, v.id(), v.who.Actor()))
+}
+
+// releaseSessions ends a person's control of the browser API's sessions.
+func (v *visit) releaseSessions(person string) error {
+	sessions, err := v.browsers.Sessions(v.ctx, v.who.Account)
+	for _, s := range sessions {
+		if s.Person == person {
+			err = errors.Join(err, v.browsers.ReleaseControl(v.ctx, v.who.Account, s.ID, fact.Person(person).Named(v.nameOf(person))))
+		}
+	}
+	return err
 }
 
 // relay joins a viewer's socket to a browser: frames one way, input the other.
@@ -97,7 +121,7 @@ func relay(v *visit) error {
 	return nil
 }
 
-// broadcast sends frames until the viewer leaves, stalls or is signed out. Its page then connects again.
+// broadcast sends frames until the viewer leaves, stalls, is signed out or gets another role. Its page then connects again.
 func (v *visit) broadcast(ctx context.Context, socket *websocket.Conn, view *core.View, present func() bool) {
 	beats := time.NewTicker(beat)
 	defer beats.Stop()
@@ -107,7 +131,10 @@ func (v *visit) broadcast(ctx context.Context, socket *websocket.Conn, view *cor
 		case frame := <-view.Frames:
 			err = socket.Write(turn, websocket.MessageText, frame)
 		case <-beats.C:
-			if _, _, err = v.core.Visitor(turn, v.cookie(sessionCookie)); err == nil {
+			var now core.Caller
+			if now, _, err = v.core.Visitor(turn, v.cookie(sessionCookie)); err == nil && now.Role != v.who.Role {
+				err = context.Canceled
+			} else if err == nil {
 				err = socket.Ping(turn)
 			}
 			if err == nil {

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -9,38 +10,90 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ramtrail/ramtrail/internal/domain/account"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/services/gateway/internal/core"
 )
 
-// maxForm leaves room for a body of the API's largest size, percent-encoded.
-const maxForm = 3 * core.MaxBody
-
 // visit is one request to the console.
 type visit struct {
 	*console
-	w   http.ResponseWriter
-	r   *http.Request
-	ctx context.Context
+	w     http.ResponseWriter
+	r     *http.Request
+	ctx   context.Context
+	route route
 
 	who core.Caller
 	// name is the account's. It is empty until the visitor is known.
 	name string
 	// problem is why the form that was sent failed.
 	problem *fault.Error
+	// refill says that the page is to show what the form that was sent held.
+	refill bool
+	// known is the account, once a name has been looked up in it.
+	known *account.Account
 }
 
 type handler func(*visit) error
 
-// open serves anyone, and shows a failure as a page.
-func (c *console) open(handle handler) http.Handler {
+// serve answers a route, and shows a failure as a page.
+func (c *console) serve(at route) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		v := &visit{console: c, w: w, r: r, ctx: r.Context()}
-		if err := handle(v); err != nil && v.ctx.Err() == nil {
+		v := &visit{console: c, w: w, r: r, ctx: r.Context(), route: at}
+		if err := v.enter(); err != nil && r.Context().Err() == nil {
 			v.report(err)
 			_ = v.show("problem", nil) // the visitor has left
 		}
 	})
+}
+
+// enter lets in a visitor who has the route's right.
+func (v *visit) enter() (err error) {
+	isForm := v.route.method == http.MethodPost
+	if !v.route.public {
+		v.who, v.name, err = v.core.Visitor(v.ctx, v.cookie(sessionCookie))
+	}
+	switch {
+	case fault.Is(err, fault.Unauthorized):
+		return v.askToSignIn()
+	case err != nil:
+		return err
+	case isForm:
+		return v.receiveForm()
+	case v.route.public:
+	case v.who.May(v.route.right) != nil:
+		return v.who.May(v.route.right)
+	}
+	return v.attempt()
+}
+
+// askToSignIn sends a stranger to sign in, and afterwards back to the page that they were on.
+func (v *visit) askToSignIn() error {
+	if v.route.method == http.MethodGet {
+		return v.goTo("/sign-in?" + url.Values{"next": {strings.TrimPrefix(v.r.URL.RequestURI(), home)}}.Encode())
+	}
+	// The form is not read, since anyone may have sent it. Its page is known from the browser.
+	from, err := url.Parse(v.r.Referer())
+	next := ""
+	if err == nil && strings.HasPrefix(from.Path, home) {
+		next = strings.TrimPrefix(from.RequestURI(), home)
+	}
+	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, core.MaxBody)
+	next = cmp.Or(v.r.PostFormValue(pageField), next)
+	return v.goTo("/sign-in?" + url.Values{"done": {"signed-out"}, "next": {withQuery(next, "done", "unsent")}}.Encode())
+}
+
+// attempt runs the route's handler. If that fails, it shows the form's page again with the cause, and with what was chosen.
+func (v *visit) attempt() error {
+	err := v.route.handle(v)
+	if q, asks := errors.AsType[*question](err); asks {
+		return v.showQuestion(q)
+	} else if err == nil || v.route.again == nil {
+		return err
+	}
+	v.report(err)
+	v.refill = true
+	return v.route.again(v)
 }
 
 func (v *visit) report(err error) {
@@ -52,69 +105,26 @@ func (v *visit) report(err error) {
 	}
 }
 
-// signedIn sends a stranger to sign in, and afterwards back to the page that they asked for.
-func signedIn(handle handler) handler {
-	return func(v *visit) (err error) {
-		v.who, v.name, err = v.core.Visitor(v.ctx, v.cookie(sessionCookie))
-		switch {
-		case err == nil:
-			return handle(v)
-		case !fault.Is(err, fault.Unauthorized):
-			return err
-		case v.r.Method != http.MethodGet:
-			return v.goTo("/sign-in")
-		}
-		return v.goTo("/sign-in?" + url.Values{"next": {strings.TrimPrefix(v.r.URL.RequestURI(), home)}}.Encode())
-	}
-}
-
-// form does what a form asks. If that fails, it shows the form's page again with the cause, and with what was typed.
-func form(do, again handler) handler {
-	return func(v *visit) error {
-		v.r.Body = http.MaxBytesReader(v.w, v.r.Body, maxForm)
-		err := v.r.ParseForm()
-		if _, over := errors.AsType[*http.MaxBytesError](err); over {
-			return fault.New(fault.TooLarge, "the form is larger than %d MB", maxForm>>20)
-		} else if err != nil {
-			return fault.New(fault.InvalidRequest, "the form cannot be read")
-		}
-		if err = do(v); err == nil {
-			return nil
-		}
-		v.report(err)
-		return again(v)
-	}
-}
-
 func (v *visit) id() string { return v.r.PathValue("id") }
-
-// text is a field as the person meant it, without the space around it or a browser's line ends.
-func (v *visit) text(field string) string {
-	return strings.TrimSpace(strings.ReplaceAll(v.r.PostFormValue(field), "\r\n", "\n"))
-}
-
-func (v *visit) ticked(field string) bool { return v.text(field) != "" }
-
-// number is zero for a field that was left empty.
-func (v *visit) number(field, label string) (int, error) {
-	if !v.ticked(field) {
-		return 0, nil
-	}
-	n, err := strconv.Atoi(v.text(field))
-	if err != nil || n < 1 {
-		return 0, fault.New(fault.InvalidRequest, "%s must be a whole number above zero", label)
-	}
-	return n, nil
-}
 
 // goTo leads to a path below /console, so never to another site.
 func (v *visit) goTo(path string) error {
-	if !strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "?") {
+	if (!strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "?")) || strings.Contains(strings.Split(path, "?")[0], "..") {
 		path = ""
 	}
 	v.w.Header().Set("Location", home+path)
 	v.w.WriteHeader(http.StatusSeeOther)
 	return nil
+}
+
+// withQuery is an address with one parameter set, or with an empty value removed.
+func withQuery(address, name, value string) string {
+	path, query, _ := strings.Cut(address, "?")
+	values, _ := url.ParseQuery(query) // what cannot be read is left out
+	if values.Del(name); value != "" {
+		values.Set(name, value)
+	}
+	return strings.TrimSuffix(path+"?"+values.Encode(), "?")
 }
 
 // then leads on to a page if err is nil.

@@ -139,26 +139,7 @@ const cursorForm = "%d_%d"
 
 // Runs is a page of the account's runs, newest first.
 func (c *Core) Runs(ctx context.Context, who Caller, q api.RunQuery) (api.RunList, error) {
-	list := api.RunList{Runs: []api.Run{}}
-	before, err := c.checkQuery(ctx, who, q)
-	if err != nil {
-		return list, err
-	}
-	limit := cmp.Or(q.Limit, api.DefaultRunsLimit)
-	q.Limit = limit + 1
-	rows, err := current(ctx, c, streams.Runs, "", func(ctx context.Context) ([]readmodel.Run, error) {
-		return c.db.Runs(ctx, who.Account, q, before)
-	})
-	if len(rows) > limit {
-		last := rows[limit-1].Place()
-		rows, list.NextBefore = rows[:limit], new(fmt.Sprintf(cursorForm, last.Time, last.Seq))
-	}
-	for i := 0; i < len(rows) && err == nil; i++ {
-		var answer api.RunAnswer
-		answer, err = c.answer(ctx, who, rows[i].Run)
-		list.Runs = append(list.Runs, answer.Run)
-	}
-	return list, err
+	return c.FindRuns(ctx, who, q, nil)
 }
 
 func (c *Core) checkQuery(ctx context.Context, who Caller, q api.RunQuery) (before readmodel.Place, err error) {

@@ -43,7 +43,7 @@ func (c *Core) View(who Caller, scope string) (*View, error) {
 // Watch keeps frames flowing. While the person is present, it also keeps their control from lapsing.
 func (v *View) Watch(present, fresh bool) error {
 	watch := live.Watch{Fresh: fresh}
-	if present {
+	if present && v.who.May(Operate) == nil {
 		watch.Person = v.who.Person
 	}
 	return v.publish(live.Watchers(v.who.Account, v.scope), watch)
@@ -51,7 +51,9 @@ func (v *View) Watch(present, fresh bool) error {
 
 // Send passes on what the person did. The executor drops it unless they are in control.
 func (v *View) Send(in live.Input) error {
-	in.Person = v.who.Person
+	if in.Person = v.who.Person; v.who.May(Operate) != nil {
+		return nil
+	}
 	return v.publish(live.Inputs(v.who.Account, v.scope), in)
 }
 

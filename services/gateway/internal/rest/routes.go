@@ -43,7 +43,7 @@ func (r router) listRuns(c call) error {
 	q := c.query()
 	asked := api.RunQuery{
 		Limit: q.limit(), Before: q.Get("before"), Status: api.Status(strings.ToLower(strings.TrimSpace(q.Get("status")))),
-		ComputerID: q.Get("computer_id"), Since: q.time("since"), Until: q.time("until"),
+		ComputerID: q.Get("computer_id"), Search: q.Get("q"), Since: q.time("since"), Until: q.time("until"),
 	}
 	if q.err != nil {
 		return q.err
