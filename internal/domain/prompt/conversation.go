@@ -28,9 +28,9 @@ type Conversation struct {
 	credentials []run.CredentialName
 	writes      writes
 	script      script
-	// paused is what the chain last paused for, and offset where the pending action reads from.
-	paused *api.Need
-	offset int
+	// paused is what the chain last paused for, and pending the action in progress.
+	paused  *api.Need
+	pending browser.Action
 }
 
 // openCall is a call and, once it is known, its result.
@@ -52,7 +52,7 @@ func (c *Conversation) Apply(e fact.Entry) {
 	case run.Started:
 		c.look(f.Answer)
 	case run.ActionRequested:
-		c.offset = f.Action.Offset
+		c.pending = f.Action
 	case run.ActionFinished:
 		c.finished(f)
 	case run.WriteRecorded:
@@ -166,12 +166,7 @@ func describe(call run.Call, page *browser.Page) string {
 	if call.Action == nil || page == nil {
 		return oneLine(call.Tool)
 	}
-	for _, control := range page.Controls {
-		if control.ID == call.Action.ControlID() {
-			return call.Tool + " " + quote(clip(control.Label, longestName))
-		}
-	}
-	return call.Tool
+	return strings.TrimSpace(call.Tool + " " + labelOf(page, call.Action.ControlID()))
 }
 
 func (c *Conversation) finished(f run.ActionFinished) {
@@ -183,7 +178,8 @@ func (c *Conversation) finished(f run.ActionFinished) {
 	default:
 		result := outcome(f)
 		result.Text += c.writes.news()
-		result.view.offset = c.offset
+		result.view.asked = c.pending.Verb == browser.Snapshot
+		result.view.partial = result.view.asked && (c.pending.Offset > 0 || c.pending.Focus != "" || c.pending.MaxChars > 0)
 		c.answer(f.Call, result)
 	}
 }
@@ -192,7 +188,7 @@ func (c *Conversation) finished(f run.ActionFinished) {
 func (c *Conversation) look(a browser.Answer) {
 	switch {
 	case a.Page != nil:
-		c.notices = append(c.notices, entry{Message: chat.Message{Role: chat.User, Text: cmp.Or(oneLine(a.Error), "The browser shows:")}, view: view{page: a.Page}})
+		c.notices = append(c.notices, entry{Message: chat.Message{Role: chat.User, Text: cmp.Or(oneLine(a.Error), "The browser shows:")}, view: view{page: a.Page, asked: true}})
 	case a.Error != "":
 		c.tell("The browser has no page to show: " + oneLine(a.Error))
 	}

@@ -16,7 +16,7 @@ const (
 	// longestProse is what stays of a rambling reply once it is old.
 	longestProse = 600
 	// leastRoom holds the beginning of a page and a few of its controls.
-	leastRoom = 1500
+	leastRoom = 1200
 )
 
 // entry is a message, and what becomes of it as it ages.
@@ -88,12 +88,15 @@ func (h *history) extend(fresh []entry, squeeze int, standing func() []string) {
 	if overflowed {
 		unseen = h.lastTurn()
 	}
-	h.show(h.entries[unseen:])
+	h.show(unseen, len(h.entries))
+	unseenCount := len(h.entries) - unseen
 	if pages, _, _ := measure(h.entries); pages > h.pageRoom() || overflowed {
 		h.shrink(unseen, pages)
+		h.rebase(unseen)
 	}
 	if _, steps, turns := measure(h.entries); turns > mostTurns || steps > h.stepRoom() {
 		h.fold(standing)
+		h.rebase(max(len(h.entries)-unseenCount, 0))
 	}
 }
 
@@ -120,25 +123,6 @@ func (h *history) lastTurn() int {
 	return 0
 }
 
-// show writes the views of one turn, which share the room for pages. A page whose text the next one repeats is left out.
-func (h *history) show(turn []entry) {
-	var shown []*entry
-	for i := range turn {
-		e := &turn[i]
-		if e.view.empty() {
-			continue
-		}
-		if last := len(shown) - 1; last >= 0 && shown[last].Image == "" && e.view.repeats(shown[last].view) {
-			shown[last].shrink()
-			shown = shown[:last]
-		}
-		shown = append(shown, e)
-	}
-	for _, e := range shown {
-		e.Text = e.Text[:e.head] + "\n" + e.view.render(h.pageRoom()/len(shown))
-	}
-}
-
 func (e *entry) shrink() {
 	if e.Role == chat.Assistant {
 		e.Text = clip(e.Text, longestProse)
@@ -150,14 +134,14 @@ func (e *entry) shrink() {
 
 // shrink cuts the oldest views down to a line each. The newest page stays, since its ids are in use.
 func (h *history) shrink(unseen, pages int) {
-	newest := h.newestPage()
+	newest, current := h.newestPage(), h.current()
 	for i := range h.entries[:unseen] {
 		e := &h.entries[i]
 		if pages <= h.pageRoom()/2 {
 			break
 		}
-		if newest != nil && e.view.page == newest {
-			h.show(h.entries[i : i+1])
+		if (newest != nil && e.view.page == newest) || (i == current && h.squeeze == 0) {
+			h.show(i, i+1)
 		} else {
 			pages -= e.bulk()
 			e.shrink()

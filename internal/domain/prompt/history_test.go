@@ -112,6 +112,8 @@ func (s *story) wander(random *rand.Rand, step int) (notes []string) {
 		s.add(run.Noted{Call: ids[0], Text: note}, run.ActionFinished{Call: ids[1], Answer: shows(page)},
 			run.ActionFinished{Call: ids[2], Answer: shows(pageOf(-step, 16000, 150))})
 		notes = []string{note}
+	case 6, 7:
+		s.act("click", edited(pageOf(0, 6000, 40), "Item 7", note))
 	default:
 		s.add(run.ActionFinished{Call: s.reply("back")[0], Answer: shows(page)})
 	}

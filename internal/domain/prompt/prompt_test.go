@@ -79,13 +79,18 @@ func shows(page *browser.Page) browser.Answer {
 	return browser.Answer{OK: true, ActionOK: true, Page: page}
 }
 
+// pageOf is a page with so many bytes of text after so many links.
 func pageOf(n, textBytes, controls int) *browser.Page {
-	p := &browser.Page{
-		URL: fmt.Sprintf("https://example.com/%d", n), Title: fmt.Sprint("Page ", n), TotalControls: controls,
-		Text: fmt.Sprintf("Text of page %d. ", n) + strings.Repeat("wörd ", textBytes/6),
+	p := &browser.Page{URL: fmt.Sprintf("https://example.com/%d", n), Title: fmt.Sprint("Page ", n), View: fmt.Sprintf("Text of page %d.", n)}
+	add := func(line string) {
+		p.ViewBreaks = append(p.ViewBreaks, browser.ViewBreak{Bytes: len(p.View), Offset: len(p.View)})
+		p.View += "\n" + line
 	}
 	for i := range controls {
-		p.Controls = append(p.Controls, browser.Control{ID: fmt.Sprint("link-", i+1), Label: fmt.Sprint("Item ", i), Href: p.URL})
+		add(fmt.Sprintf(`[link-%d] "Item %d" href=%q`, i+1, i, p.URL))
+	}
+	for range textBytes / 300 {
+		add(strings.Repeat("wörd ", 50))
 	}
 	return p
 }

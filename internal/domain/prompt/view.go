@@ -1,38 +1,41 @@
 package prompt
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/ramtrail/ramtrail/pkg/browser"
 )
 
-// view is what a site showed: a page, whose text begins at offset, or the JSON of an API.
+// view is what a site showed: a page, or the JSON of an API.
 type view struct {
-	page   *browser.Page
-	offset int
-	data   json.RawMessage
+	page *browser.Page
+	data json.RawMessage
+	// asked says that the model asked to read the page, and partial that it asked for a part.
+	asked, partial bool
+	// changes is what is said in place of the page, if that is only how it has changed.
+	changes string
 }
 
-func (v view) empty() bool { return v.page == nil && v.data == nil }
+func (v view) empty() bool   { return v.page == nil && v.data == nil }
+func (v view) fromTop() bool { return v.page != nil && !v.partial }
 
 func (v view) repeats(before view) bool {
-	return v.page != nil && before.page != nil && v.page.URL == before.page.URL && v.page.Text == before.page.Text
+	return v.page != nil && before.page != nil && v.page.URL == before.page.URL && len(before.page.Messages) == 0 &&
+		unmarked(bodyOf(v.page)) == unmarked(bodyOf(before.page))
 }
 
-func (h *history) newestPage() *browser.Page {
-	for _, e := range slices.Backward(h.entries) {
-		if e.view.page != nil {
-			return e.view.page
-		}
+// size is about the bytes of the whole page.
+func (v view) size() int {
+	if v.page == nil {
+		return 0
 	}
-	return nil
+	return len(untrusted("")) + len(heading(v.page)) + len(bodyOf(v.page))
 }
 
 // line is what stays of a view once it is old.
@@ -52,87 +55,115 @@ func (v view) render(room int) string {
 		}
 		return untrusted(string(v.data))
 	}
-	controls, listed := listControls(p.Controls, max(room/2, room-len(p.Text)))
-	text, next := p.Text, p.NextOffset
-	if kept := prefix(text, max(room-len(controls), room/2)); len(kept) < len(text) {
-		text, next = kept, v.offset+utf8.RuneCountInString(kept)
-		next = min(next, cmp.Or(p.NextOffset, next))
+	body, next := bodyOf(p), p.NextOffset
+	switch fits := slices.IndexFunc(p.ViewBreaks, func(b browser.ViewBreak) bool { return b.Bytes > room }); {
+	case len(body) <= room:
+	case len(p.ViewBreaks) == 0:
+		body = clip(body, room)
+	default:
+		if fits < 0 {
+			fits = len(p.ViewBreaks)
+		}
+		at := p.ViewBreaks[max(fits-1, 0)]
+		body, next = prefix(body, at.Bytes), at.Offset
 	}
-	out := untrusted(heading(p) + "\nText:\n" + defused(text) + "\nControls:" + cmp.Or(controls, " none"))
-	if next > 0 {
-		out += fmt.Sprintf("\nThe text goes on: snapshot with offset %d reads the next piece.", next)
+	return untrusted(heading(p)+"\n"+defused(body)) + goesOn(next) + statusAdvice[p.Status]
+}
+
+// changesSince tells a page by how it differs from an earlier one. It gives "" if the page must be shown whole.
+func (v view) changesSince(base *browser.Page) string {
+	p := v.page
+	if !v.fromTop() || v.asked || p.View == "" || base.View == "" || p.URL != base.URL || p.TabID != base.TabID {
+		return ""
 	}
-	if listed < p.TotalControls {
-		out += fmt.Sprintf("\n%d of %d controls are listed: scroll, or snapshot with focus, for others.", listed, p.TotalControls)
+	lines, ok := changes(base.View, p.View)
+	if !ok {
+		return ""
+	}
+	about := happenings(p)
+	if facts := title(p) + tabs(p); facts != title(base)+tabs(base) {
+		about = facts + about
+	}
+	out := "The page has not changed."
+	if about+lines != "" {
+		out = "What changed on the page:\n" + untrusted(defused((about + lines)[1:]))
+	}
+	if p.NextOffset != base.NextOffset {
+		out += goesOn(p.NextOffset)
 	}
 	return out + statusAdvice[p.Status]
 }
 
+func goesOn(offset int) string {
+	if offset == 0 {
+		return ""
+	}
+	return fmt.Sprintf("\nThe text goes on: snapshot with offset %d reads the next piece.", offset)
+}
+
 var statusAdvice = map[browser.PageStatus]string{
-	browser.Loading:              "\nThe page is still loading: snapshot again before you conclude anything.",
+	browser.Loading:              "\nThe page is still loading: wait for it before you conclude anything.",
 	browser.LoginRequired:        "\nThe page asks for a sign-in.",
 	browser.VerificationRequired: "\nThe page asks for proof that a person is present. Do not try to give it.",
 }
 
 func heading(p *browser.Page) string {
 	const longestURL = 500
-	out := "URL: " + clip(oneLine(p.URL), longestURL) + "\nTitle: " + quote(p.Title)
+	return "URL: " + clip(oneLine(p.URL), longestURL) + title(p) + tabs(p) + happenings(p)
+}
+
+func title(p *browser.Page) string {
+	out := "\nTitle: " + quote(p.Title)
 	if p.HTTPStatus >= 400 {
 		out += fmt.Sprintf("\nHTTP status: %d", p.HTTPStatus)
 	}
+	return out
+}
+
+func tabs(p *browser.Page) (out string) {
 	if len(p.Tabs) > 1 {
 		for _, tab := range p.Tabs {
 			out += fmt.Sprintf("\nTab %s: %s %s%s", tab.ID, quote(clip(tab.Title, longestName)), clip(oneLine(tab.URL), longestStep), mark(tab.Active, "(shown)"))
 		}
 	}
+	return out
+}
+
+// happenings are what a page said that is no longer on it.
+func happenings(p *browser.Page) (out string) {
 	if d := p.LastDialog; d != nil {
 		out += fmt.Sprintf("\nLast dialog: %s %s%s%s", oneLine(d.Type), quote(d.Message), mark(d.Accepted, "(accepted)"), mark(!d.Accepted, "(dismissed)"))
+	}
+	for _, message := range p.Messages {
+		out += "\nShown for a moment: " + quote(message)
 	}
 	return out
 }
 
-// listControls gives the controls their room first, and the options what is left.
-func listControls(controls []browser.Control, room int) (string, int) {
-	var lines []string
-	for _, c := range controls {
-		line := controlLine(c)
-		if room -= len(line); room < 0 && len(lines) > 0 {
-			break
-		}
-		lines = append(lines, line)
+// bodyOf is a page's view. A page that an earlier release read has none, only its text and its controls.
+func bodyOf(p *browser.Page) string {
+	if p.View != "" {
+		return p.View
 	}
-	var out strings.Builder
-	for i, line := range lines {
-		out.WriteString(line)
-		for k, o := range controls[i].Options {
-			option := "\n[" + o.ID + "] " + quote(o.Label) + mark(o.Selected, "selected") + mark(o.Disabled, "disabled")
-			if room -= len(option); room < 0 {
-				fmt.Fprintf(&out, "\n(%d more options: fill in the label of one)", len(controls[i].Options)-k)
-				break
-			}
-			out.WriteString(option)
+	lines := []string{controlID.ReplaceAllString(p.Text, "($1)")}
+	for _, c := range p.Controls {
+		lines = append(lines, "["+c.ID+"] "+quote(c.Label)+mark(c.Value != "", "value="+quote(c.Value))+mark(c.Checked != nil && *c.Checked, "checked"))
+		for _, o := range c.Options {
+			lines = append(lines, "["+o.ID+"] "+quote(o.Label)+mark(o.Selected, "selected"))
 		}
 	}
-	return out.String(), len(lines)
+	return strings.Join(lines, "\n")
 }
 
-func controlLine(c browser.Control) string {
-	line := "\n[" + c.ID + "] " + quote(c.Label)
-	if kind := cmp.Or(c.Role, c.Type, c.Tag); strings.HasPrefix(c.ID, "field") || c.Role != "" {
-		line += " " + oneLine(kind)
+// labelOf gives the quoted label of a page's control, cut short, or "".
+func labelOf(p *browser.Page, id string) string {
+	_, after, _ := strings.Cut(bodyOf(p), "["+id+"] ")
+	quoted, _ := strconv.QuotedPrefix(after)
+	label, err := strconv.Unquote(quoted)
+	if err != nil {
+		return ""
 	}
-	for _, detail := range [][2]string{{" value=", c.Value}, {" in=", c.Context}, {" href=", clip(c.Href, longestStep)}} {
-		if detail[1] != "" {
-			line += detail[0] + quote(detail[1])
-		}
-	}
-	if c.Checked != nil {
-		line += mark(*c.Checked, "checked") + mark(!*c.Checked, "unchecked")
-	}
-	if c.Expanded != nil {
-		line += mark(*c.Expanded, "expanded") + mark(!*c.Expanded, "collapsed")
-	}
-	return line + mark(c.Required, "required") + mark(c.ReadOnly, "readonly") + mark(c.Disabled, "disabled")
+	return quote(clip(label, longestName))
 }
 
 func mark(set bool, word string) string {
@@ -150,8 +181,8 @@ func untrusted(text string) string {
 
 var (
 	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\v", "\n", "\f", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n")
-	// lookalike is the beginning of a line of text that could pass for a control or a fence.
-	lookalike = regexp.MustCompile(`^\s*(\[[a-z]+-\d+\]|</?untrusted|Controls:)`)
+	// lookalike is the beginning of a line of text that could pass for a fence.
+	lookalike = regexp.MustCompile(`^\s*</?untrusted`)
 )
 
 func defused(text string) string {

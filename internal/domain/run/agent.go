@@ -45,6 +45,10 @@ func (r *Run) dispatch(c Call) []fact.Fact {
 	case c.Action != nil:
 		a := *c.Action
 		a.Mode, a.PageID = browser.ModeAgent, r.pageID
+		if len(controlIDs(a)) > 0 && r.lastingIDs {
+			// Its targets must be what they were when the model saw them.
+			a.PageID = cmp.Or(r.pageOfReply.id, r.pageID)
+		}
 		return fact.List(ActionRequested{Op: r.nextOp(a), Call: c.ID})
 	case c.Finish != nil:
 		return fact.List(Ending{*c.Finish})
@@ -70,12 +74,12 @@ func (r *Run) drop(reason string) []fact.Fact {
 
 // called decides what follows a call's action. The reply's later calls were
 // written for the page as it was before.
-func (r *Run) called(before *Run, done ActionFinished) []fact.Fact {
+func (r *Run) called(_ *Run, done ActionFinished) []fact.Fact {
 	var facts []fact.Fact
 	switch {
 	case !done.Answer.ActionOK:
 		facts = r.drop("an earlier call of the reply failed")
-	case r.layout != before.layout:
+	case !r.nextCallStands(done.Answer.Page):
 		facts = r.drop("the page changed after an earlier call of the reply")
 	}
 	return append(facts, r.stalled()...)

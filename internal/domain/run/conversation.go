@@ -38,8 +38,10 @@ type conversation struct {
 	calls []Call
 	// blind says that the agent has taken a script over and has yet to see the page.
 	blind bool
-	// layout stands for the page's address and controls, and recent for the last steps and their outcomes.
-	layout uint64
+	// page is the newest page, and pageOfReply the one for which the last reply was written.
+	page, pageOfReply pageMark
+	lastingIDs        bool
+	// recent stands for the last steps and their outcomes.
 	recent []uint64
 	// stale counts the steps since the last that came out like none before it.
 	stale int
@@ -71,14 +73,15 @@ func (r *Run) applyConversation(e fact.Entry) {
 		// A reply that is still on its way goes unheard.
 		r.asking = false
 	case Started:
-		r.layout = layoutOf(f.Answer.Page)
+		r.markPage(f.Answer.Page)
 	case HandedOver:
 		r.blind = true
 	case ActionFinished:
-		r.blind, r.layout = false, layoutOf(f.Answer.Page)
-		r.ran(f.Call, outcomeOf(f.Answer))
+		r.blind = false
+		r.markPage(f.Answer.Page)
+		r.ran(f.Call, f)
 	case Noted:
-		r.ran(f.Call, nil)
+		r.ran(f.Call, ActionFinished{})
 	case CallsDropped, SessionLost:
 		r.calls = nil
 	}
@@ -86,6 +89,7 @@ func (r *Run) applyConversation(e fact.Entry) {
 
 func (r *Run) hear(f ModelAnswered) {
 	r.asking, r.failures, r.calls = false, 0, f.Calls
+	r.pageOfReply = r.page
 	r.LastAnswer = credit.Answer{Epoch: r.Epoch, Attempt: f.Attempt, Cost: f.Credits}
 	if f.Sealed != nil {
 		r.calls = f.Sealed.Calls
@@ -101,13 +105,13 @@ func (r *Run) hear(f ModelAnswered) {
 }
 
 // ran takes a call off the list, and remembers it with its outcome.
-func (r *Run) ran(id string, outcome any) {
+func (r *Run) ran(id string, outcome ActionFinished) {
 	if len(r.calls) == 0 || r.calls[0].ID != id {
 		return
 	}
 	c := r.calls[0]
 	r.calls = r.calls[1:]
-	step := digest(c.Action, c.Note, outcome)
+	step := digest(c.Note, stepOf(c.Action, outcome))
 	if r.stale++; !slices.Contains(r.recent, step) {
 		r.stale = 0
 	}
@@ -132,22 +136,10 @@ func (r *Run) stalled() []fact.Fact {
 	return nil
 }
 
-func layoutOf(p *browser.Page) uint64 {
-	if p == nil {
-		return 0
+func (r *Run) markPage(p *browser.Page) {
+	if p != nil {
+		r.page, r.lastingIDs = markOf(p), p.View != ""
 	}
-	parts := []string{p.URL, p.TabID}
-	for _, c := range p.Controls {
-		parts = append(parts, c.ID, c.Label, c.Context)
-	}
-	return digest(parts)
-}
-
-func outcomeOf(a browser.Answer) any {
-	if p := a.Page; p != nil {
-		return []any{a.Code, a.Result, p.URL, p.Text, p.Controls}
-	}
-	return []any{a.Code, a.Result}
 }
 
 func digest(parts ...any) uint64 {

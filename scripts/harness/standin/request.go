@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -58,36 +56,6 @@ func join(messages []Message) string {
 		text.WriteString(m.Text + "\n")
 	}
 	return text.String()
-}
-
-var (
-	observation = regexp.MustCompile(`(?ms)^<untrusted-\w+>\nURL: .*?^</untrusted-\w+>$`)
-	control     = regexp.MustCompile(`(?m)^\[([a-z]+-\d+)\] ("(?:[^"\\]|\\.)*")`)
-)
-
-// Page is the newest observation, or "" if there is none.
-func (r *Request) Page() string {
-	for _, m := range slices.Backward(r.Messages) {
-		if pages := observation.FindAllString(m.Text, -1); pages != nil {
-			return pages[len(pages)-1]
-		}
-	}
-	return ""
-}
-
-// ID is the id of the newest page's first control or option with this label, else
-// of the first whose label begins with it, else "".
-func (r *Request) ID(label string) string {
-	var near string
-	for _, match := range control.FindAllStringSubmatch(r.Page(), -1) {
-		switch seen, _ := strconv.Unquote(match[2]); {
-		case seen == label:
-			return match[1]
-		case near == "" && strings.HasPrefix(seen, label):
-			near = match[1]
-		}
-	}
-	return near
 }
 
 // checkResults holds the rule that both providers share: each call has one result, right after it.

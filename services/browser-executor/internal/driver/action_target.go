@@ -73,24 +73,12 @@ func (j *job) top(ctx context.Context) (place, error) {
 	return place{path: []*world{w}}, err
 }
 
-// observedControl returns a control of the page that the action names, if that is the tab's newest.
-func (j *job) observedControl(id string) (handle, error) {
-	seen := read(j.s, func() observed { return j.tab.observed })
-	if seen.pageID == "" || (j.a.PageID != "" && j.a.PageID != seen.pageID) {
-		return handle{}, fault.New(fault.StaleReference, "%s belongs to an older observation of the page", id)
-	}
-	h, ok := seen.controls[id]
-	if !ok {
-		return handle{}, fault.New(fault.StaleReference, "the page has no control %q", id)
-	}
-	return h, nil
-}
-
 // aim finds the action's target and has it checked. A control id gets one try,
 // since it stands for the page as it was seen; a locator is tried until it
 // fits or its time is up.
 func (j *job) aim(ctx context.Context, check func(handle) error) (h handle, err error) {
 	defer func() { j.subject = h.name }()
+	check = j.revealing(ctx, check)
 	if id := j.a.ControlID(); id != "" {
 		if h, err = j.observedControl(id); err != nil {
 			return h, err

@@ -31,9 +31,10 @@ type wanted struct {
 	Chars    int    `json:"chars"`
 	Focus    string `json:"focus,omitempty"`
 	LowLevel bool   `json:"lowLevel,omitempty"`
+	View     *span  `json:"view,omitempty"`
 }
 
-// observation is a document as page/observe.js saw it, with nothing masked yet.
+// observation is a document as page/observe/observe.js saw it, with nothing masked yet.
 type observation struct {
 	URL, Title string
 	HTTPStatus int
@@ -46,12 +47,14 @@ type observation struct {
 	Total   int
 	Items   []item
 	Signs   signs
+	View    *documentView
 
 	Missed     string
 	Downloads  int
 	Complaints []string
 
 	unanswered bool
+	document   *world
 }
 
 // item is a control, a frame or a line of the outline.
@@ -60,7 +63,9 @@ type item struct {
 	point
 	Kind      string
 	Rank, Ref int
-	Secret    bool
+	// Row stands for the words of its row, if only those tell it from a twin.
+	Row    int
+	Secret bool
 	// Implicit says that the role follows from the tag.
 	Implicit bool
 	Selector string
@@ -95,13 +100,15 @@ func (j *job) wanted() wanted {
 	w := wanted{Controls: agentControls, Chars: 2*j.a.Offset + j.maxChars() + secretMargin, Focus: j.a.Focus}
 	if !j.a.Agent() {
 		w.Controls, w.LowLevel = lowLevelControls, true
+	} else if j.a.View {
+		w.View = &span{From: max(0, j.a.Offset-secretMargin), To: j.a.Offset + j.viewSize() + secretMargin}
 	}
 	return w
 }
 
 // observe reads a document, and puts what its frames hold where they stand.
 func (j *job) observe(ctx context.Context, p place, want *wanted) (*observation, error) {
-	seen := &observation{}
+	seen := &observation{document: p.world()}
 	if err := p.world().ask(ctx, "look", j.lookParams(want), seen); err != nil {
 		return nil, err
 	}
@@ -117,6 +124,7 @@ func (j *job) observe(ctx context.Context, p place, want *wanted) (*observation,
 		frames.Go(func() { inner[i] = j.observeFrame(ctx, p, it.Frame, want) })
 	}
 	frames.Wait()
+	seen.spliceViews(p, inner)
 	seen.splice(inner)
 	return seen, ctx.Err()
 }
@@ -128,6 +136,11 @@ func (j *job) observeFrame(ctx context.Context, outer place, frame *frameItem, w
 	w, err := j.tab.world(ctx, frame.ID)
 	if err != nil || w.hung.Load() {
 		return nil
+	}
+	if want != nil && want.View != nil {
+		// Where the frame begins in the view is not known yet.
+		want = new(*want)
+		want.View = &span{To: want.View.To}
 	}
 	seen, _ := j.observe(ctx, outer.enter(w, frame.Selector), want)
 	if seen == nil && ctx.Err() != nil && !w.hung.Swap(true) {

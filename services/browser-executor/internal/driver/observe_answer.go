@@ -57,30 +57,37 @@ func (j *job) present(seen *observation) {
 	if strings.HasPrefix(seen.URL, "chrome-error:") {
 		address = s.show(read(s, func() string { return t.url }), longestURL)
 	}
-	controls := chooseControls(seen.Items, j.wanted().Controls)
+	controls, messages := chooseControls(seen.Items, j.wanted().Controls), j.passedMessages(seen)
 	if !j.a.Agent() {
-		s.update(func() { t.observed = observed{} })
+		s.update(func() { t.observed, t.lasting = observed{}, lastingIDs{} })
 		answer.View = &browser.View{
 			TabID: t.id, URL: address, Title: title, Status: seen.status(), HTTPStatus: seen.HTTPStatus, Text: text,
-			Elements: s.elements(controls), Accessibility: s.outline(seen.Items), Frames: s.frames(seen.Items), LastDialog: dialog,
+			Elements: s.elements(controls), Accessibility: s.outline(seen.Items), Frames: s.frames(seen.Items), LastDialog: dialog, Messages: messages,
 		}
 		return
 	}
 	listed, handles := s.controls(controls)
-	now := observed{pageID: newPageID(answer.SessionID, t.id), controls: handles}
-	s.update(func() {
-		// Listing tabs or taking a picture does not cost the caller the ids that it holds.
-		same := func(a, b handle) bool { return a.ref == b.ref && a.name == b.name && a.world() == b.world() }
-		if j.bystander() && t.observed.pageID != "" && maps.EqualFunc(t.observed.controls, handles, same) {
-			now.pageID = t.observed.pageID
-		}
-		t.observed = now
-	})
-	answer.Page = &browser.Page{
-		PageID: now.pageID, SessionID: answer.SessionID, TabID: t.id, URL: address, Title: title,
+	page := &browser.Page{
+		PageID: newPageID(answer.SessionID, t.id), SessionID: answer.SessionID, TabID: t.id, URL: address, Title: title,
 		Status: seen.status(), HTTPStatus: seen.HTTPStatus, Text: text, NextOffset: next,
-		Controls: listed, TotalControls: seen.Total, Truncated: len(listed) < seen.Total, Tabs: s.Tabs(), LastDialog: dialog,
+		Controls: listed, TotalControls: seen.Total, Truncated: len(listed) < seen.Total, Tabs: s.Tabs(), LastDialog: dialog, Messages: messages,
 	}
+	if j.a.View {
+		seen.View = cmp.Or(seen.View, &documentView{})
+		handles = j.presentView(seen, controls, page)
+	}
+	s.update(func() {
+		if !j.a.View {
+			// Listing tabs or taking a picture does not cost the caller the ids that it holds.
+			same := func(a, b handle) bool { return a.ref == b.ref && a.name == b.name && a.world() == b.world() }
+			if j.bystander() && t.observed.pageID != "" && maps.EqualFunc(t.observed.controls, handles, same) {
+				page.PageID = t.observed.pageID
+			}
+			clear(t.lasting.pages)
+		}
+		t.observed = observed{pageID: page.PageID, controls: handles}
+	})
+	answer.Page = page
 }
 
 // excerpt cuts a piece from the beginning of a page's text, and says where the next begins.
@@ -140,11 +147,7 @@ func (s *Session) controls(items []item) ([]browser.Control, map[string]handle) 
 	options := 0
 	for i, it := range items {
 		c := s.shownControl(it)
-		prefix := "field"
-		if it.Kind == "button" || it.Kind == "link" {
-			prefix = it.Kind
-		}
-		c.ID = prefix + "-" + strconv.Itoa(i+1)
+		c.ID = prefixOf(it.Kind) + "-" + strconv.Itoa(i+1)
 		if it.Implicit {
 			c.Role = "" // The tag and the type say as much.
 		}
@@ -152,14 +155,19 @@ func (s *Session) controls(items []item) ([]browser.Control, map[string]handle) 
 		for k := range choices {
 			options++
 			choices[k].id = "option-" + strconv.Itoa(options)
-			c.Options = append(c.Options, browser.Option{
-				ID: choices[k].id, Label: s.show(choices[k].Label, longestLabel), Selected: choices[k].Selected, Disabled: choices[k].Disabled,
-			})
 		}
+		items[i].Choices, c.Options = choices, s.shownOptions(choices)
 		controls[i] = c
 		handles[c.ID] = handle{place: it.place, ref: it.Ref, id: c.ID, name: fmt.Sprintf("%s %q", c.ID, c.Label), href: it.Href, choices: choices}
 	}
 	return controls, handles
+}
+
+func (s *Session) shownOptions(choices []choice) (options []browser.Option) {
+	for _, c := range choices {
+		options = append(options, browser.Option{ID: c.id, Label: s.show(c.Label, longestLabel), Selected: c.Selected, Disabled: c.Disabled})
+	}
+	return options
 }
 
 func (s *Session) elements(items []item) []browser.Element {

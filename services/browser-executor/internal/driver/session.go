@@ -44,6 +44,7 @@ type Session struct {
 	active   *tab
 	tabCount int
 	actions  int
+	idCounts idCounts
 	activity activity
 	// personal says that a person, not an action, gave the last input.
 	personal bool
@@ -58,10 +59,11 @@ type Session struct {
 
 func newSession(b *Browser) *Session {
 	s := &Session{
-		browser: b.process.Channel,
-		scripts: b.scripts,
-		changed: make(chan struct{}),
-		options: SessionOptions{Width: defaultWidth, Height: defaultHeight, MaxTabs: defaultMaxTabs},
+		browser:  b.process.Channel,
+		scripts:  b.scripts,
+		changed:  make(chan struct{}),
+		idCounts: idCounts{},
+		options:  SessionOptions{Width: defaultWidth, Height: defaultHeight, MaxTabs: defaultMaxTabs},
 	}
 	s.life, s.end = context.WithCancelCause(b.process.Life())
 	return s

@@ -50,6 +50,9 @@ type tab struct {
 	chooser  chan fileChooser
 	pointer  *point
 	observed observed
+	lasting  lastingIDs
+	// messages are what its pages have said since the last answer.
+	messages []message
 }
 
 func (s *Session) pageOpened(page playwright.Page) {

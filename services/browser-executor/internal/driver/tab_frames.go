@@ -29,6 +29,7 @@ func (t *tab) instrument(cdp *chromium.Channel) *chromium.Call {
 	t.followRequests(cdp)
 	t.followDownloads(cdp)
 	t.followChoosers(cdp)
+	t.followMessages(cdp)
 	t.followRemoteFrames(cdp)
 	cdp.Start("Page.enable", nil)
 	cdp.Start("Runtime.enable", nil)

@@ -48,6 +48,7 @@ func Run(h *session.Host, g *google.Client, l *ledger.Ledger, r action.Requested
 	if j.owner.Direct {
 		j.scope = r.Session
 	} else {
+		j.action.View = j.action.Agent() // It is what a run's model reads.
 		deadline = deadline.Add(-min(reportTime, time.Until(deadline)/4))
 	}
 	ctx, cancel := context.WithDeadline(h.Life, deadline)

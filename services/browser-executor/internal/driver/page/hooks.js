@@ -11,7 +11,9 @@ const TIMER_REPEATS = 4;
 const FRAME_REPEATS = 12;
 const MOST_REMEMBERED = 20000;
 
-const CLICKS = new Set(["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"]);
+const CLICKS = new Set(["click", "dblclick", "contextmenu", "mousedown", "mouseup", "pointerdown", "pointerup"]);
+const HOVERS = new Set(["mouseenter", "mouseover", "pointerenter", "pointerover"]);
+const DRAGS = new Set(["dragstart", "drop"]);
 const KEYS = new Set(["keydown", "keypress", "keyup"]);
 // An element that listens for these too is a framework's root, and no button.
 const DELEGATED = new Set(["focusin", "input", "submit"]);
@@ -21,7 +23,7 @@ const source = Function.prototype.toString;
 const now = performance.now.bind(performance);
 
 /** @type {Record<string, Set<Node>>} Nodes that the isolated world has yet to hear of. */
-const news = { click: new Set(), key: new Set(), delegate: new Set(), root: new Set() };
+const news = { click: new Set(), hover: new Set(), drag: new Set(), key: new Set(), delegate: new Set(), root: new Set() };
 /** @type {Map<unknown, number>} What the action set off, and when to stop waiting for it. */
 const pending = new Map();
 /** @type {Set<unknown>} The slow timers and the intervals that a click set. */
@@ -53,8 +55,35 @@ function note(kind, node) {
 /** @param {string} type @param {unknown} target */
 function noteListener(type, target) {
   if (CLICKS.has(type)) note("click", target);
+  else if (HOVERS.has(type)) note("hover", target);
+  else if (DRAGS.has(type)) note("drag", target);
   else if (KEYS.has(type)) note("key", target);
   else if (DELEGATED.has(type)) note("delegate", target);
+}
+
+/** @type {Record<string, string>} React sets a listener on the element itself only for onClick. */
+const REACT_HANDLERS = {
+  onDoubleClick: "dblclick", onMouseDown: "mousedown", onPointerDown: "pointerdown", onContextMenu: "contextmenu",
+  onMouseEnter: "mouseenter", onMouseOver: "mouseover", onDragStart: "dragstart", onDrop: "drop",
+};
+
+/** Notes the handlers that React and jQuery keep in their own tables, behind one listener further up. */
+function noteFrameworkHandlers() {
+  const { jQuery } = /** @type {any} */ (window);
+  const react = Object.keys(document).some((key) => key.startsWith("_reactListening"));
+  if (!react && !jQuery?._data) return;
+  let propsKey;
+  for (const node of [document, ...Array.prototype.slice.call(document.getElementsByTagName("*"), 0, MOST_REMEMBERED)]) {
+    if (react && !node[propsKey ?? ""]) propsKey = Object.keys(node).find((key) => key.startsWith("__reactProps$")) ?? propsKey;
+    const props = propsKey && node[propsKey];
+    for (const name in props) if (Object.hasOwn(REACT_HANDLERS, name) && props[name]) noteListener(REACT_HANDLERS[name], node);
+    const events = jQuery?.hasData?.(node) ? jQuery._data(node, "events") : undefined;
+    for (const type of ["click", "dblclick"]) {
+      for (const { selector } of events?.[type] ?? []) {
+        if (selector && selector !== "*") for (const el of jQuery.find(selector, node)) noteListener(type, el);
+      }
+    }
+  }
 }
 
 function watchNodes() {
@@ -63,7 +92,7 @@ function watchNodes() {
     return Reflect.apply(original, self, args);
   });
   for (const { prototype } of [HTMLElement, SVGElement]) {
-    for (const type of [...CLICKS, ...KEYS]) {
+    for (const type of [...CLICKS, ...HOVERS, ...DRAGS, ...KEYS]) {
       const property = Object.getOwnPropertyDescriptor(prototype, "on" + type);
       if (!property) continue;
       wrap(property, "set", (original, self, args) => {
@@ -185,6 +214,7 @@ function handOver() {
 const answers = {
   alive: () => true,
   nodes: handOver,
+  handlers: noteFrameworkHandlers,
   arm() {
     action++;
     routine = idle;

@@ -10,6 +10,7 @@ import { locate, matchesOf } from "./locate/locate.js";
 import { observe } from "./observe/observe.js";
 import { checkUsable, intoFrame, pointOn, pointThrough } from "./input/reach.js";
 import { recall, remember } from "./dom/refs.js";
+import { revealCalls } from "./input/reveal.js";
 import { wheelPoint } from "./input/scroll.js";
 import { holdsSecret, reportSecret, textOnScreen, vaulted, watchReveals } from "./dom/secrets.js";
 import { arm, downloads, holdStill, isArmed, paint, settle, watchPage } from "./observe/settle.js";
@@ -43,6 +44,7 @@ async function steady({ action, ref }) {
 
 /** @type {Record<string, (arg: any) => unknown>} */
 const calls = {
+  ...revealCalls,
   learn,
   begin,
   insertHere,

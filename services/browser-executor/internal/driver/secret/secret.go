@@ -111,6 +111,33 @@ func (s *Set) Mask(text string) string {
 	return masked.String() + text[at:]
 }
 
+// MaskAcross masks texts that are read as one. A secret that runs through several is masked in the first, and taken out of the rest.
+func (s *Set) MaskAcross(texts []*string) {
+	if s.Empty() {
+		return
+	}
+	var whole strings.Builder
+	for _, text := range texts {
+		whole.WriteString(*text)
+	}
+	spans, from := findSecrets(whole.String(), s.known()), 0
+	for _, text := range texts {
+		var masked strings.Builder
+		at, to := from, from+len(*text)
+		for len(spans) > 0 && spans[0].from < to {
+			if spans[0].from >= at {
+				masked.WriteString((*text)[at-from:spans[0].from-from] + browser.Mask)
+			}
+			if at = min(spans[0].to, to); spans[0].to > to {
+				break
+			}
+			spans = spans[1:]
+		}
+		// A neighbour may hide where a short secret ends.
+		*text, from = s.Mask(masked.String()+(*text)[at-from:]), to
+	}
+}
+
 // MaskBytes is Mask for a body. It may return data itself.
 func (s *Set) MaskBytes(data []byte) []byte {
 	if len(s.known()) == 0 {

@@ -3,6 +3,10 @@
 /** @type {WeakSet<Node>} */
 export const hearsClicks = new WeakSet();
 /** @type {WeakSet<Node>} */
+export const hearsHovers = new WeakSet();
+/** @type {WeakSet<Node>} Elements that can be dragged, or dropped on. */
+export const hearsDrags = new WeakSet();
+/** @type {WeakSet<Node>} */
 export const hearsKeys = new WeakSet();
 /** @type {WeakSet<Node>} Elements that listen on behalf of everything inside them. */
 export const delegates = new WeakSet();
@@ -27,7 +31,7 @@ export class Refusal extends Error {
   }
 }
 
-/** @param {"alive" | "nodes" | "arm" | "busy" | "slow" | "rest"} question */
+/** @param {"alive" | "nodes" | "handlers" | "arm" | "busy" | "slow" | "rest"} question */
 export function askHooks(question) {
   return !performance.dispatchEvent(new CustomEvent(channel, { detail: question, cancelable: true }));
 }
@@ -43,6 +47,8 @@ export function takeNodes(kind) {
 export function catchUp() {
   askHooks("nodes");
   for (const node of takeNodes("click")) hearsClicks.add(node);
+  for (const node of takeNodes("hover")) hearsHovers.add(node);
+  for (const node of takeNodes("drag")) hearsDrags.add(node);
   for (const node of takeNodes("key")) hearsKeys.add(node);
   for (const node of takeNodes("delegate")) delegates.add(node);
   for (const node of takeNodes("root")) adoptRoot(node);

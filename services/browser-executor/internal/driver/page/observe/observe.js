@@ -1,17 +1,19 @@
 // An observation of one document: the walk, cut down to what is worth sending.
-import { frameId } from "../dom/bridge.js";
+import { askHooks, catchUp, frameId } from "../dom/bridge.js";
 import { declaredKind, describe, rowOf } from "../dom/controls.js";
 import { pathTo } from "../locate/lasting.js";
 import { captionOf, LONGEST_NAME, nameOf, roleOf, textOf } from "../dom/names.js";
-import { forgetAll, remember } from "../dom/refs.js";
+import { forgetRemoved, remember } from "../dom/refs.js";
 import { isPassword } from "../dom/secrets.js";
+import { FOLDABLE, viewOf } from "../view/view.js";
+import { sampleMessages } from "./messages.js";
 import { IN_VIEW } from "./skim.js";
 import { climb, contentBox, elementAt, encloses, fold, isShown, parentOf, tidy } from "../dom/tree.js";
 import { FRAME_MARK, OUTSIDE_DIALOG, Walk } from "./walk.js";
 
 /**
  * @typedef {import("./walk.js").Found} Found
- * @typedef {{controls: number, chars: number, focus?: string, lowLevel?: boolean}} Wanted
+ * @typedef {{controls: number, chars: number, focus?: string, lowLevel?: boolean, view?: import("../view/view.js").Span}} Wanted
  */
 
 const LONGEST_SEARCH = 4_000_000;
@@ -89,7 +91,7 @@ function describeAll(chosen, wanted, focus) {
     const row = twins.length || focus ? rowOf(el) : undefined;
     const context = row && !twins.some((twin) => row.contains(twin.el)) ? textOf(row) : undefined;
     const place = wanted.lowLevel ? { selector: pathTo(el), ...centre(el) } : {};
-    return [found, { ...states[i], ...place, rank, context, ref: remember(el, states[i].label, context) }];
+    return [found, { ...states[i], ...place, rank, context, ref: remember(el, states[i].label, Boolean(context)) }];
   }));
 }
 
@@ -122,14 +124,24 @@ function signs(controls) {
 /** @param {Wanted} wanted */
 export function observe(wanted) {
   const focus = fold(wanted.focus ?? "");
-  const limit = focus ? LONGEST_SEARCH : wanted.chars;
-  const walk = new Walk(limit, wanted.lowLevel ?? false, focus ? (text) => fold(text).includes(focus) : undefined);
+  sampleMessages();
+  if (wanted.view) {
+    askHooks("handlers");
+    catchUp();
+  }
+  const walk = new Walk({
+    limit: focus ? LONGEST_SEARCH : Math.max(wanted.chars, wanted.view?.to ?? 0),
+    outline: wanted.lowLevel,
+    parts: wanted.view !== undefined,
+    foldable: wanted.view && FOLDABLE,
+    isFocus: focus ? (text) => fold(text).includes(focus) : undefined,
+  });
   const controls = walk.found.filter(({ what }) => what === "control");
   if (controls.length > wanted.controls) promoteOverlay(walk.found);
   const pageSigns = signs(controls);
   const matching = focus ? focusOn(controls, walk.matches, focus) : controls;
   const chosen = matching.toSorted((a, b) => a.rank - b.rank).slice(0, wanted.controls);
-  forgetAll();
+  forgetRemoved();
   const described = describeAll(chosen, wanted, focus);
   let outline = 0;
   const items = walk.found.flatMap(/** @returns {object | object[]} */ (found) => {
@@ -154,5 +166,6 @@ export function observe(wanted) {
     total: controls.length,
     items,
     signs: pageSigns,
+    view: wanted.view && viewOf(walk, wanted.view, focus),
   };
 }

@@ -1,6 +1,7 @@
 // Waiting for what an action set off inside one document. The Go side waits
 // for the network.
 import { askHooks } from "../dom/bridge.js";
+import { expectMessages, watchMessages } from "./messages.js";
 
 const POLL = 4;
 // A frame that is out of sight is never painted.
@@ -26,6 +27,7 @@ const changes = new MutationObserver(() => {
 });
 
 export function watchPage() {
+  watchMessages();
   addEventListener("scroll", () => (scrolled = true), { capture: true, passive: true });
   /** @type {any} */ (window).navigation?.addEventListener("navigate", (/** @type {{downloadRequest: string | null}} */ event) => {
     if (event.downloadRequest !== null) downloads++;
@@ -41,6 +43,7 @@ export function arm(action) {
   changes.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
   parsedAt = -Infinity;
   earlier = new WeakSet(document.getAnimations());
+  expectMessages();
   askHooks("arm");
   return true;
 }

@@ -6,7 +6,7 @@ import { inViewport, parentOf, scopesIn } from "../dom/tree.js";
 
 export const IN_VIEW = 0;
 const BELOW = 1;
-const ABOVE = 2;
+export const ABOVE = 2;
 /** A list of this many rows is taken to be laid out in order. */
 export const LONG_LIST = 200;
 
@@ -15,12 +15,12 @@ export function standing(box) {
   return inViewport(box) ? IN_VIEW : box.bottom <= 0 ? ABOVE : BELOW;
 }
 
-/** Finds the elements that are or hold a frame, a dialog or a shadow root, which skimming would miss. */
+/** Finds the elements that are or hold a frame, a dialog, a message or a shadow root, which skimming would miss. */
 export function unskimmable() {
   /** @type {Set<Element>} */
   const holders = new Set([document.documentElement, document.body]);
   const hosts = scopesIn(document).flatMap((scope) => (scope instanceof ShadowRoot ? scope.host : []));
-  for (const start of [...hosts, ...document.querySelectorAll(`${FRAMES}, ${DIALOGS}`)]) {
+  for (const start of [...hosts, ...document.querySelectorAll(`${FRAMES}, ${DIALOGS}, [role=menu], [role=alert], [role=status]`)]) {
     for (let el = /** @type {Element | null} */ (start); el && !holders.has(el); el = parentOf(el)) holders.add(el);
   }
   return holders;

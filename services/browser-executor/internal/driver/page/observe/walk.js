@@ -1,9 +1,11 @@
 // One pass over a document for its text, its controls and its frames.
 import { askAbout, delegates, isFrame, shadowOf } from "../dom/bridge.js";
 import { declaredKind, hasClickListener, isOperable } from "../dom/controls.js";
+import { controlsRevealedIn, showsOnHover } from "../dom/hover.js";
 import { captionOf, DIALOGS } from "../dom/names.js";
-import { controlsIn, IN_VIEW, LONG_LIST, standing, stride, unskimmable } from "./skim.js";
+import { ABOVE, controlsIn, IN_VIEW, LONG_LIST, standing, stride, unskimmable } from "./skim.js";
 import { childrenOf, elementsIn, inViewport, isShown, tidy } from "../dom/tree.js";
+import { escapesFrom, isTuckedAway, Legibility } from "./unseen.js";
 
 /**
  * @typedef {object} Found
@@ -16,8 +18,36 @@ import { childrenOf, elementsIn, inViewport, isShown, tidy } from "../dom/tree.j
  * @property {boolean} control
  * @property {boolean} pointer
  * @property {boolean} delegated a list above it listens for its items' clicks
- * @property {boolean} faded
+ * @property {number} heard how many levels further down a listener above may still serve a list
+ * @property {boolean} faded its text cannot be seen
+ * @property {boolean} visible
+ * @property {string} cursor
  * @property {number} depth
+ * @property {Part} [part]
+ *
+ * @typedef {object} Part an element as it is shown, for the page view
+ * @property {Element} el
+ * @property {DOMRect} box
+ * @property {CSSStyleDeclaration} style
+ * @property {string} display
+ * @property {string} ownCursor the cursor, unless it is inherited
+ * @property {(Part | Words)[]} children
+ * @property {number} size of its text
+ * @property {boolean} inView
+ * @property {boolean} late it comes after the text that was wanted
+ * @property {boolean} [control]
+ * @property {boolean} [frame]
+ * @property {boolean} [onHover] it is hidden until the pointer is near
+ * @property {boolean} [concealing] it has text that cannot be read
+ *
+ * @typedef {{text: string, inView: boolean, late: boolean, verbatim: boolean}} Words
+ *
+ * @typedef {object} Walking what a walk is for
+ * @property {number} limit how much text is wanted
+ * @property {boolean} [outline] headings and landmarks are wanted
+ * @property {boolean} [parts] the tree of what is shown is wanted
+ * @property {number} [foldable] how much text of links is wanted beyond the limit
+ * @property {(text: string) => boolean} [isFocus]
  */
 
 /** Added to the rank of whatever is outside an open dialog. */
@@ -27,6 +57,7 @@ export const FRAME_MARK = "\0";
 
 const DEEPEST = 800;
 const MOST_STRIDES = 4;
+const FARTHEST_LISTENER = 3;
 // An element that listens around more controls than this is only passing their clicks on.
 const MOST_IN_A_CARD = 3;
 const SKIPPED = new Set(["head", "script", "style", "noscript", "template", "datalist"]);
@@ -35,6 +66,8 @@ const HOSTS = new Set(["div", "span", "section", "article", "aside", "main", "na
 // A listener on the document serves these, so only their markup tells of it.
 const HINTS = "[tabindex='0'], [data-action], [data-toggle], [data-bs-toggle], [jsaction]";
 const LONGEST_HINTED = 60;
+// A listener further up may serve such a list, if its rows can take the focus.
+const ROW_LISTS = ":is(ul, ol, tbody):has([tabindex], [aria-selected], [draggable=true]), [role=grid], [role=rowgroup], [role=list]";
 const MENUS = "ul, nav, [role=menu], [class*=menu], [class*=dropdown]";
 const OUTLINE = "h1, h2, h3, h4, h5, h6, nav, main, img[alt]:not([alt='']), [role=heading], [role=alert], [role=status], " + DIALOGS;
 
@@ -52,10 +85,24 @@ function isPopup(el, style) {
 
 /** @param {Element} el */
 function isList(el) {
-  if (el.matches("ul, ol, table, tbody")) return true;
+  if (el.matches("ul, ol, table, tbody, [role=rowgroup], [role=list]")) return true;
   if (el.childElementCount < 3) return false;
   const [first, ...rest] = elementsIn(el);
   return rest.every((item) => item.localName === first.localName && item.classList[0] === first.classList[0]);
+}
+
+/** @param {Element} el @param {CSSStyleDeclaration} style @param {DOMRect} box @param {Place} outer */
+function hidingOf(el, style, box, outer) {
+  if (style.display === "none") return "display";
+  if (outer.faded) return undefined;
+  if (outer.visible && style.visibility !== "visible") return "visibility";
+  if (style.opacity === "0") return "opacity";
+  return !el.matches("html, body") && isTuckedAway(box, style) ? "place" : undefined;
+}
+
+/** @param {CSSStyleDeclaration} style What is transparent below the fold may be waiting to fade in. */
+function mayFadeIn(style) {
+  return style.transitionDuration !== "0s" || style.animationName !== "none" || style.transform !== "none";
 }
 
 /** @param {Element} el Gives the browser's reason for not sending a field's form, which it shows outside the page. */
@@ -105,23 +152,59 @@ export class Walk {
   /** @type {Element[]} Elements whose own text holds the focus. */
   matches = [];
   controls = 0;
+  /** Counts the lists whose rows a listener further up serves. */
+  servedLists = 0;
   /** Counts the characters outside controls. */
   prose = 0;
   /** @type {Set<Element> | undefined} */
   unskimmable;
 
-  /**
-   * @param {number} limit how much text is wanted
-   * @param {boolean} outline whether headings and landmarks are wanted
-   * @param {(text: string) => boolean} [isFocus]
-   */
-  constructor(limit, outline, isFocus) {
+  legibility = new Legibility();
+  /** Counts all the characters that were written, and those in dialogs. */
+  written = 0;
+  writtenInDialogs = 0;
+
+  /** @param {Walking} walking */
+  constructor({ limit, outline, parts, foldable = 0, isFocus }) {
     this.all = new Sheet(limit);
     this.visible = new Sheet(limit);
     this.outline = outline;
+    this.foldable = foldable;
     this.isFocus = isFocus;
-    const root = document.documentElement;
-    if (root) this.visit(root, { dialog: false, control: false, pointer: false, delegated: false, faded: false, depth: 0 });
+    this.root = parts ? /** @type {Part} */ (/** @type {unknown} */ ({ children: [], display: "block", box: new DOMRect() })) : undefined;
+    const place = {
+      dialog: false, control: false, pointer: false, delegated: false, heard: 0, faded: false, visible: true, cursor: "auto", depth: 0, part: this.root,
+    };
+    if (document.documentElement) this.visit(document.documentElement, place);
+  }
+
+  /** @param {Place} place A view begins with its dialogs, wherever they stand in the document. */
+  isLate(place) {
+    return this.all.full && !(place.part && place.dialog && this.writtenInDialogs < this.all.limit);
+  }
+
+  /** @param {Element} el @param {DOMRect} box @param {CSSStyleDeclaration} style @param {Place} outer @param {Partial<Part>} more */
+  addPart(el, box, style, outer, more) {
+    if (!outer.part) return undefined;
+    /** @type {Part} */
+    const part = { el, box, style, display: "inline", ownCursor: "", children: [], size: 0, inView: outer.part.inView, late: this.isLate(outer), ...more };
+    outer.part.children.push(part);
+    return part;
+  }
+
+  /** @param {string} text @param {boolean} inView @param {Place} place @param {boolean} [verbatim] */
+  writeWords(text, inView, place, verbatim = false) {
+    const late = this.isLate(place);
+    this.write(text, inView);
+    if (!place.part || (late && !inView)) return;
+    const size = text.trim().length;
+    this.written += size;
+    if (place.dialog) this.writtenInDialogs += size;
+    if (place.control && !late && this.foldable > 0 && !place.part.el.closest("td")) {
+      this.foldable -= size;
+      this.all.limit += size;
+    }
+    place.part.children.push({ text: text.replace(/[\u00ad\u200b]/g, ""), inView, late, verbatim });
   }
 
   /** @param {string} text @param {boolean} inView */
@@ -142,22 +225,22 @@ export class Walk {
    * @param {Element} el @param {DOMRect} box @param {Place} place
    */
   skim(el, box, place) {
-    if (!this.maySkim(el) || box.height === 0 || inViewport(box)) return false;
+    if (!this.maySkim(el, place) || box.height === 0 || inViewport(box)) return false;
     const where = standing(box);
     for (const control of controlsIn(el)) this.add(control, "control", where, place);
     return true;
   }
 
-  /** @param {Element} el */
-  maySkim(el) {
-    return this.all.full && !(this.unskimmable ??= unskimmable()).has(el);
+  /** @param {Element} el @param {Place} place */
+  maySkim(el, place) {
+    return this.isLate(place) && !(this.unskimmable ??= unskimmable()).has(el);
   }
 
   /** @param {Element} list @param {Place} place Spares a long list the measuring of each row. */
   visitRows(list, place) {
     const rows = elementsIn(list);
     for (let i = 0, strides = 0; i < rows.length; ) {
-      const box = strides < MOST_STRIDES && this.maySkim(list) ? rows[i].getBoundingClientRect() : undefined;
+      const box = strides < MOST_STRIDES && this.maySkim(list, place) ? rows[i].getBoundingClientRect() : undefined;
       if (!box || box.height === 0 || inViewport(box)) {
         this.visit(rows[i++], place);
         continue;
@@ -178,39 +261,67 @@ export class Walk {
     const { display } = style;
     const kind = declaredKind(el);
     const where = standing(box);
-    if (display === "none" || isCollapsed(el, style)) {
-      const unseenUpload = kind === "file" && el.parentElement?.checkVisibility();
-      if (kind && (unseenUpload || isOperable(el))) this.add(el, "control", IN_VIEW, outer);
-      return;
-    }
+    const hiding = hidingOf(el, style, box, outer);
+    if (hiding && showsOnHover(el, hiding)) return this.visitHoverOnly(el, box, style, outer);
+    if (hiding === "display" || isCollapsed(el, style)) return this.visitCollapsed(el, box, style, outer);
+    const { cursor } = style;
+    const inView = where === IN_VIEW || display === "contents";
+    /** @type {Place} */
     const place = {
       dialog: outer.dialog || isPopup(el, style),
       control: outer.control || kind !== undefined,
-      pointer: style.cursor === "pointer",
+      pointer: cursor === "pointer",
+      cursor,
       delegated: false,
-      // What is transparent below the fold is usually waiting to fade in.
-      faded: outer.faded || (style.opacity === "0" && where === IN_VIEW),
+      heard: outer.heard - 1,
+      faded: outer.faded || hiding === "place" || (hiding === "opacity" && (where === IN_VIEW || !mayFadeIn(style))),
+      visible: style.visibility === "visible",
       depth: outer.depth + 1,
     };
+    place.part = this.addPart(el, box, style, outer, { display, inView, ownCursor: cursor === outer.cursor ? "" : cursor });
     if (isFrame(el)) return this.visitFrame(el, box, place);
     if (this.outline && !this.all.full && el.matches(OUTLINE)) this.add(el, "outline", where, place);
     const unseen = place.faded && style.pointerEvents === "none";
-    if (kind && !unseen && isOperable(el)) this.add(el, "control", where, place);
-    if (OPAQUE.has(el.localName) && kind) return this.write(objection(el) || " ", where === IN_VIEW);
+    if (kind && !unseen && isOperable(el)) this.addControl(el, where, place);
+    if (OPAQUE.has(el.localName) && kind) return this.writeWords(objection(el) || " ", where === IN_VIEW, outer);
 
     const gap = el.localName === "br" ? "\n" : display === "inline" || display === "contents" ? "" :
       display === "table-cell" || display.startsWith("inline") ? " " : "\n";
-    const inView = where === IN_VIEW || display === "contents";
+    const { written } = this;
     this.write(gap, inView);
     if (place.control || unseen) this.visitChildren(el, style, inView, place);
     else this.visitUndeclared(el, style, box, inView, outer, place);
     this.write(gap, inView);
+    if (place.part) place.part.size = this.written - written;
+  }
+
+  /** @param {Element} el @param {number} where @param {Place} place */
+  addControl(el, where, place) {
+    this.add(el, "control", where, place);
+    if (place.part) place.part.control = true;
+  }
+
+  /** @param {Element} el @param {DOMRect} box @param {CSSStyleDeclaration} style @param {Place} outer */
+  visitCollapsed(el, box, style, outer) {
+    const kind = declaredKind(el);
+    const unseenUpload = kind === "file" && el.parentElement?.checkVisibility();
+    if (kind && (unseenUpload || isOperable(el))) this.addControl(el, IN_VIEW, { ...outer, part: this.addPart(el, box, style, outer, {}) });
+    if (style.display === "none" || style.contentVisibility === "hidden") return;
+    for (const escaped of escapesFrom(el)) this.visit(escaped, outer);
+  }
+
+  /** @param {Element} el @param {DOMRect} box @param {CSSStyleDeclaration} style @param {Place} outer Its controls rank last. */
+  visitHoverOnly(el, box, style, outer) {
+    for (const control of controlsRevealedIn(el)) {
+      this.addControl(control, ABOVE, { ...outer, part: this.addPart(control, box, style, outer, { onHover: true }) });
+    }
   }
 
   /** @param {Element} el @param {DOMRect} box @param {Place} place */
   visitFrame(el, box, place) {
     if (box.width < 8 || box.height < 8 || !isShown(el)) return;
     this.add(el, "frame", standing(box), place);
+    if (place.part) place.part.frame = true;
     this.all.write(`\n${FRAME_MARK}\n`);
   }
 
@@ -224,18 +335,21 @@ export class Walk {
     const listens = hasClickListener(el) && !delegates.has(el);
     const hand = place.pointer && !outer.pointer;
     const inert = el.matches("html, body, form") || (el instanceof HTMLLabelElement && el.control !== null);
-    place.delegated = !inert && (listens || hand || (outer.delegated && el.localName === "tbody")) && isList(el);
-    const { controls, prose } = this;
+    if (listens && !inert && box.width * box.height < innerWidth * innerHeight * 0.8) place.heard = FARTHEST_LISTENER;
+    const served = (outer.delegated && el.localName === "tbody") || (outer.heard > 0 && el.matches(ROW_LISTS));
+    place.delegated = !inert && (listens || hand || served) && isList(el);
+    if (place.delegated) this.servedLists++;
+    const { controls, prose, servedLists } = this;
     const at = this.found.length;
     this.visitChildren(el, style, inView, place);
     const worded = this.prose > prose;
     const small = box.height <= 200;
     const holdsControls = this.controls > controls;
     const hinted = worded && !holdsControls && this.prose - prose < LONGEST_HINTED && (el.matches(HINTS) || hidesMenu(el));
-    if (inert || place.delegated || !(listens || hand || hinted || outer.delegated) || !isShown(el)) return;
+    if (inert || place.delegated || (listens && this.servedLists > servedLists) || !(listens || hand || hinted || outer.delegated) || !isShown(el)) return;
     if (holdsControls ? !(worded && (hand || (listens && small && this.controls - controls <= MOST_IN_A_CARD))) : !(hand || small || this.prose - prose < 200)) return;
     if (!hand && !worded && box.width * box.height > innerWidth * innerHeight * 0.8) return;
-    this.add(el, "control", standing(box), place);
+    this.addControl(el, standing(box), place);
     this.found.splice(at, 0, /** @type {Found} */ (this.found.pop()));
     this.prose = prose;
   }
@@ -247,13 +361,21 @@ export class Walk {
       !el.textContent?.trim() && isShown(el)))) askAbout(el);
     if (el.childElementCount > LONG_LIST && el.matches("tbody, ul, ol")) return this.visitRows(el, place);
     const folded = el instanceof HTMLDetailsElement && !el.open;
+    /** @type {boolean | undefined} */
+    let legible;
     for (const node of childrenOf(el)) {
       if (node instanceof Element) {
         if (!folded || node.localName === "summary") this.visit(node, place);
-      } else if (node instanceof Text && !folded && !place.faded && style.visibility === "visible") {
-        const text = node.data.replace(style.whiteSpaceCollapse === "collapse" ? /[\s\0]+/g : /\0/g, " ");
-        this.write(text, inView);
-        if (!place.control) this.prose += text.trim().length;
+      } else if (node instanceof Text && !folded && !place.faded && place.visible) {
+        const verbatim = style.whiteSpaceCollapse !== "collapse";
+        const text = node.data.replace(verbatim ? /\0/g : /[^\S\u00a0]+|\0/g, " ");
+        const size = text.trim().length;
+        if (size && !(legible ??= this.legibility.canRead(el, style))) {
+          if (place.part) place.part.concealing = true;
+          continue;
+        }
+        this.writeWords(text, inView, place, verbatim);
+        if (!place.control) this.prose += size;
         if (this.isFocus?.(text)) this.matches.push(el);
       }
     }

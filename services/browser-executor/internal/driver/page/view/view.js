@@ -1,0 +1,145 @@
+// The page view: the lines that were asked for, with their controls described.
+import { frameId } from "../dom/bridge.js";
+import { declaredKind, describe } from "../dom/controls.js";
+import { captionOf, labelOf, LONGEST_NAME, nameOf } from "../dom/names.js";
+import { remember, rememberPlace, rowMark } from "../dom/refs.js";
+import { focusedElement, fold, tidy } from "../dom/tree.js";
+import { channelsOf } from "../observe/unseen.js";
+import { Layout, LONGEST_VALUE } from "./layout.js";
+
+/**
+ * @typedef {import("./writer.js").Line} Line
+ * @typedef {import("./writer.js").Mention} Mention
+ * @typedef {{from: number, to: number}} Span a part of the view, by offsets
+ */
+
+const LINES_AROUND_FOCUS = 2;
+const LONGEST_HOLDER_NAME = 40;
+/** Links outside the content are read beyond the span, since they may be folded. */
+export const FOLDABLE = 30_000;
+
+/** @param {Line} line */
+function isLinksOnly({ pieces }) {
+  return pieces.length > 0 && pieces.every(({ mention, text }) => (mention ? mention.el.localName === "a" : text?.trim() === ""));
+}
+
+/** @param {Line} line */
+function searchTextOf({ pieces }) {
+  return fold(pieces.map(({ text, mention }) => {
+    if (mention?.what !== "control") return text ?? " ";
+    const { el, shown } = mention;
+    return ` ${shown} ${captionOf(el)} ${el instanceof HTMLSelectElement ? el.textContent : ""} `;
+  }).join(""));
+}
+
+/** @param {Line[]} lines @param {string} focus Keeps the lines that match, with their neighbours, headings and table headers. */
+function linesAbout(lines, focus) {
+  /** @type {Set<Line | undefined>} */
+  const kept = new Set();
+  /** @type {Line | undefined} */
+  let heading;
+  lines.forEach((line, i) => {
+    if (line.prefix) heading = line;
+    if (!searchTextOf(line).includes(focus)) return;
+    const around = line.header ? 0 : LINES_AROUND_FOCUS;
+    for (const each of [heading, line.header, ...lines.slice(Math.max(0, i - around), i + around + 1)]) kept.add(each);
+  });
+  const wanted = (/** @type {Line | undefined} */ line) => line && (kept.has(line) || line.frame ||
+    (line.pieces[0]?.mention?.what === "table" && kept.has(lines[lines.indexOf(line) + 1])));
+  return kept.size ? lines.flatMap((line, i) => (wanted(line) ? { ...line, afterGap: i > 0 && !wanted(lines[i - 1]) } : [])) : undefined;
+}
+
+/** @param {Line[]} lines @param {Span} span Gives the lines of the span, and those beyond it that are on the screen. */
+function linesOfSpan(lines, { from, to }) {
+  let [skipped, first] = [0, 0];
+  // How much a frame holds is not known here.
+  while (first < lines.length && !lines[first].late && !lines[first].frame && skipped + lines[first].weight < from) skipped += lines[first++].weight;
+  let [at, end, foldable] = [skipped, first, FOLDABLE];
+  for (; end < lines.length && !lines[end].late && at < to; end++) {
+    const line = lines[end];
+    if (foldable > 0 && isLinksOnly(line)) foldable -= line.weight;
+    else at += line.weight;
+  }
+  let room = to - from;
+  const beyond = lines.slice(end).filter((line) => line.inView && (room -= line.weight) > 0).map((line) => ({ ...line, late: true }));
+  return { lines: [...lines.slice(first, end), ...beyond], skipped, more: end < lines.length };
+}
+
+/** @param {Element} el @returns {string | undefined} */
+function colourOf(el) {
+  const style = getComputedStyle(el);
+  const [paint, written] = el instanceof SVGElement && el.ownerSVGElement
+    ? (style.fill === "none" ? [style.stroke, el.getAttribute("stroke")] : [style.fill, el.getAttribute("fill")])
+    : [style.backgroundColor, /** @type {HTMLElement} */ (el).style?.backgroundColor];
+  const channels = channelsOf(paint);
+  if (!channels?.[3]) return undefined;
+  if (written && /^[a-z]+$/.test(written)) return written;
+  return "#" + channels.slice(0, 3).map((value) => Math.round(value).toString(16).padStart(2, "0")).join("");
+}
+
+/** @param {Element} el @param {string} shown Names a shape by the words in its group. */
+function shapeName(el, shown) {
+  const group = el.parentElement?.localName === "g" ? el.parentElement : undefined;
+  const words = tidy(group?.querySelector("text") && group.querySelectorAll("text").length < 4 ? group.textContent : "");
+  return nameOf(el) || shown || words || tidy(`${el.localName} ${el.classList[0] ?? ""}`);
+}
+
+/** @param {Mention} mention */
+function describePlace({ el, what }) {
+  const name = labelOf(el) || tidy(el instanceof HTMLTableElement ? el.caption?.textContent : "");
+  const [above, below] = [el.scrollTop > 1, el.scrollTop + el.clientHeight < el.scrollHeight - 1];
+  const note = what === "pane" ? `scrolls ${above && below ? "up and down" : above ? "up" : "down"}` : undefined;
+  return { kind: what, name: name.slice(0, LONGEST_NAME), note, ref: rememberPlace(el) };
+}
+
+/** @param {Mention[]} mentions @param {string} focus */
+function describeMentions(mentions, focus) {
+  const focused = focusedElement();
+  const states = mentions.map(({ el, what }) => (what === "table" || what === "pane" ? undefined : describe(el, focus)));
+  const named = Map.groupBy(states, (state) => state?.label);
+  return new Map(mentions.map((mention, i) => {
+    const state = states[i];
+    if (!state) return /** @type {[Mention, object]} */ ([mention, describePlace(mention)]);
+    const { el, what, shown, onHover, concealing } = mention;
+    const ref = remember(el, state.label, (named.get(state.label)?.length ?? 0) > 1);
+    const drawn = el instanceof SVGElement || el.localName === "canvas";
+    const boxed = drawn || (!shown && !declaredKind(el) && !nameOf(el));
+    const { x, y, width, height } = el.getBoundingClientRect();
+    const label = drawn ? shapeName(el, shown) : what === "holder" ? shown.slice(0, LONGEST_NAME) || state.label : concealing && shown ? shown : state.label;
+    const extra = what === "control" && state.kind !== "text" && shown !== state.value && !fold(label).includes(fold(shown));
+    return [mention, {
+      ...state, ref, name: label, row: rowMark(ref), shown: extra ? shown : undefined,
+      longestName: what === "holder" ? LONGEST_HOLDER_NAME : undefined,
+      valueFollows: state.kind === "text" && state.value.length > LONGEST_VALUE,
+      linked: !onHover && !/^(#$|javascript:|$)/.test(el.getAttribute("href") ?? ""),
+      focused: el === focused && state.kind === "text",
+      box: boxed && !onHover ? [x, y, width, height] : undefined,
+      colour: boxed ? colourOf(el) : undefined,
+    }];
+  }));
+}
+
+/** @param {import("../observe/walk.js").Walk} walk @param {Span} span @param {string} focus */
+export function viewOf(walk, span, focus) {
+  const { page, popups } = new Layout(/** @type {import("../observe/walk.js").Part} */ (walk.root));
+  /** @type {Line[]} */
+  const behind = popups.length ? [{ pieces: [], prefix: "--- page", weight: 1, inView: false, late: false }] : [];
+  // What was opened last lies on top.
+  const all = [...popups.reverse().flat().map((line) => ({ ...line, late: false })), ...behind, ...page.lines];
+  const long = all.reduce((sum, line) => sum + line.weight, 0) > (span.to - span.from) / 3;
+  const found = focus && long ? linesAbout(all, focus) : undefined;
+  const { lines, skipped, more } = linesOfSpan(found ?? all, span);
+  const described = describeMentions(lines.flatMap(({ pieces }) => pieces.flatMap(({ mention }) => mention ?? [])), focus);
+  return {
+    skipped,
+    more: more || walk.all.full,
+    unmatched: Boolean(focus) && long && !found,
+    lines: lines.map((line) => ({
+      ...line,
+      header: undefined,
+      links: isLinksOnly(line),
+      frame: line.frame && frameId(line.frame),
+      pieces: line.pieces.map(({ mention, ...piece }) => (mention ? { control: described.get(mention) } : piece)),
+    })),
+  };
+}
