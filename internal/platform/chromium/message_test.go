@@ -67,3 +67,27 @@ func TestPastTheLimitAReplyIsRefusedAndAnEventPassedOver(t *testing.T) {
 		t.Errorf("got %s", m.Method)
 	}
 }
+
+// A message that arrives in pieces is the one that was sent, and clipping leaves its JSON whole.
+func FuzzReadMessage(f *testing.F) {
+	for _, seed := range []string{`{"id":7,"result":{}}`, `{"method":"A","params":{"a":"x\"\\\u0000y"}}`, `"\u12`, ""} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		text = strings.ReplaceAll(text, "\x00", "")
+		got, err := readMessage(bufio.NewReaderSize(strings.NewReader(text+"\x00"), 16))
+		if err != nil || string(got) != text {
+			t.Fatalf("%q became %q, %v", text, got, err)
+		}
+		g := gathering{kept: make([]byte, wholeEvent, wholeEvent+len(text))}
+		for _, b := range []byte(text) {
+			// Each string is three characters short of its limit as it opens.
+			if g.add([]byte{b}); g.quoted && g.length == 0 {
+				g.length = clippedString - 3
+			}
+		}
+		if clipped := g.kept[wholeEvent:]; json.Valid([]byte(text)) && !json.Valid(clipped) {
+			t.Fatalf("%q was clipped to %q", text, clipped)
+		}
+	})
+}
