@@ -44,6 +44,9 @@ func (l *lane) run(ctx context.Context) {
 			pause = 0
 			continue
 		}
+		if readmodel.Damaged(err) {
+			_ = l.Conn.Publish(readmodel.DamageSubject, nil) // the next failure says it again
+		}
 		if time.Since(began) > maxRetry {
 			pause = 0
 		}

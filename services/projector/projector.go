@@ -62,6 +62,7 @@ func Run(ctx context.Context, n *node.Node, ready func()) error {
 	for _, l := range lanes {
 		running.Go(func() { l.run(ctx) })
 	}
+	running.Go(func() { repairDamage(ctx, n, db, lanes) })
 	for _, l := range lanes {
 		if err := l.awaitCurrent(ctx); err != nil {
 			return err

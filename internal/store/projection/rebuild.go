@@ -29,6 +29,12 @@ func Rebuild(ctx context.Context, store *node.Store, s settings.Storage, logger 
 		return Report{}, err
 	}
 	defer func() { _ = db.Close() }()
+	if readmodel.Damaged(db.Check(ctx)) {
+		logger.Warn("the database is damaged, so nothing of it can serve meanwhile")
+		if err := db.Wipe(ctx); err != nil {
+			return Report{}, err
+		}
+	}
 	return derive(ctx, store, db, logger, true, progress)
 }
 

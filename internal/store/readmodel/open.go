@@ -45,7 +45,10 @@ func Open(ctx context.Context, s settings.Storage) (*DB, error) {
 	pool.SetMaxOpenConns(connections)
 	pool.SetMaxIdleConns(connections)
 	db := newDB(pool, s.DatabaseURL != "", livePrefix)
-	if err := db.Ensure(ctx); err != nil {
+	if err = db.Ensure(ctx); Damaged(err) {
+		err = db.Wipe(ctx)
+	}
+	if err != nil {
 		_ = pool.Close()
 		return nil, fmt.Errorf("open the database: %w; %s", err, remedy)
 	}

@@ -8,12 +8,14 @@ import (
 	"github.com/ramtrail/ramtrail/internal/store/natsclient"
 )
 
-// The core NATS subjects between projectors and readers. Both carry hints alone: SQL has the last word.
+// The core NATS subjects between projectors and readers. All carry hints alone: SQL has the last word.
 const (
 	// ProgressSubject carries a Progress after each batch.
 	ProgressSubject = "projection.progress"
 	// HurrySubject says that a reader waits, so that a projector should not gather a larger batch.
 	HurrySubject = "projection.hurry"
+	// DamageSubject says that a statement met damage, so that a projector should check the database.
+	DamageSubject = "projection.damage"
 )
 
 // Progress says that a stream's checkpoint has moved.

@@ -1,10 +1,12 @@
 package ops_test
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/ramtrail/ramtrail/internal/dev/postgrestest"
@@ -123,4 +125,30 @@ func TestMetricsAndLogsTellOfTheRuns(t *testing.T) {
 	rig.Contains(t, string(i.Admin.Get(t, "/metrics").OK(t).Body), "ramtrail_queue_depth", "ramtrail_projector_lag", "ramtrail_action_seconds_count",
 		"ramtrail_model_call_seconds_count", `ramtrail_pauses_total{`, "ramtrail_uncertain_actions_total")
 	rig.Contains(t, i.Log(), `"run_id":"`+i.ended[0]+`"`)
+}
+
+func TestADamagedDatabaseIsDerivedAgain(t *testing.T) {
+	i := install(t)
+	before := i.answers(t, i.Server, "/api/runs")
+	damage := func() {
+		i.Stop()
+		path := filepath.Join(i.Data, "projection.db")
+		data := must(os.ReadFile(path))(t)
+		copy(data[len(data)/2:], strings.Repeat("damage", len(data)/24))
+		must(0, os.WriteFile(path, data, 0o600))(t)
+	}
+	damage()
+	i.Start(t)
+	rig.Eventually(t, func() error {
+		if !strings.Contains(i.Log(), "the database is damaged") {
+			return errors.New("the damage is not noticed")
+		}
+		return i.Ready()
+	})
+	rig.Equal(t, "the answers", i.answers(t, i.Server, "/api/runs"), before)
+
+	damage()
+	i.CLI(t, "rebuild").Want(t, 0)
+	i.Start(t)
+	rig.Equal(t, "the answers after a rebuild", i.answers(t, i.Server, "/api/runs"), before)
 }

@@ -48,6 +48,9 @@ func reached[T any](ctx context.Context, c *Core, stream string, seq int64, read
 		before, err := c.db.Queries.Checkpoint(ctx, stream)
 		if err == nil && before.Seq >= seq {
 			result, failure := read(ctx)
+			if readmodel.Damaged(failure) {
+				_ = c.node.Conn.Publish(readmodel.DamageSubject, nil) // the projector looks for itself too
+			}
 			// A rebuild may have put other tables in place meanwhile, which are a little behind.
 			if after, err := c.db.Queries.Checkpoint(ctx, stream); err == nil && after.Build == before.Build {
 				return result, databaseFault(failure)
