@@ -20,10 +20,11 @@ import (
 
 // operations are the commands that work on the streams themselves, with no gateway.
 type operations struct {
-	Audit   auditCommand   `cmd:"" group:"Operate" help:"Verify, replay and export history, from the streams alone."`
-	Rebuild rebuildCommand `cmd:"" group:"Operate" help:"Derive the database and the feeds again, also while serving."`
-	Backup  backupCommand  `cmd:"" group:"Operate" help:"Save the installation to a file, also while serving."`
-	Restore restoreCommand `cmd:"" group:"Operate" help:"Restore a backup into an installation with no streams."`
+	Audit      auditCommand      `cmd:"" group:"Operate" help:"Verify, replay and export history, from the streams alone."`
+	Rebuild    rebuildCommand    `cmd:"" group:"Operate" help:"Derive the database and the feeds again, also while serving."`
+	Backup     backupCommand     `cmd:"" group:"Operate" help:"Save the installation to a file, also while serving."`
+	Restore    restoreCommand    `cmd:"" group:"Operate" help:"Restore a backup into an installation with no streams."`
+	RetireKeys retireKeysCommand `cmd:"" group:"Operate" help:"Stop needing and trusting every master key but the newest."`
 }
 
 // local is the flags of a command that opens the streams.

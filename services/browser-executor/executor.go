@@ -30,7 +30,7 @@ func Run(ctx context.Context, n *node.Node, ready func()) error {
 	if err != nil {
 		return err
 	}
-	e := &executor{Host: host, google: google.New(n.Settings.Google, n.Log).Through(n.Settings.Browser)}
+	e := &executor{Host: host, google: google.New(n.Settings.Google, n.Accounts).Through(n.Settings.Browser)}
 	listing, err := n.Conn.Subscribe(live.Sessions(n.Boot, "*"), e.List)
 	if err != nil {
 		return err

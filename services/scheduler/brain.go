@@ -124,13 +124,14 @@ func (w *worker) catchUp(ctx context.Context) error {
 		}
 		r.unheard = append(earlier, r.unheard...)
 		w.brain.conversation = prompt.New()
-		w.brain.account = eventlog.At(w.Log.Public(), streams.Account(r.Account), &account.Account{})
 	}
 	for _, e := range r.unheard {
 		w.brain.conversation.Apply(e)
 	}
 	r.unheard = nil
-	return w.brain.account.Refresh(ctx)
+	var err error
+	w.brain.account, err = w.Accounts.Load(ctx, r.Account)
+	return err
 }
 
 // before returns the facts of a run and of those that it continues, oldest first.

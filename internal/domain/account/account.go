@@ -32,6 +32,10 @@ type Account struct {
 	Sessions    []SignedIn
 	// Former is the people, keys and computers that are gone, so that old runs can still name them.
 	Former []Former
+	// DeletedInLog says that a commit still holds the secret of a credential that is gone.
+	DeletedInLog bool
+	// Restated are the sequences of the commits that its newest tombstone stands for.
+	Restated []uint64
 }
 
 // Former is a person who was removed, a key that was revoked or a computer that was retired.
@@ -48,7 +52,11 @@ type Credential struct {
 	Name, Origin string
 	TOTP         bool
 	UpdatedAt    time.Time
-	Login
+	// SecretID names its login in the store of secrets. With none, the login is InLog. Open either with accounts.Store.Login.
+	SecretID string
+	InLog    Login
+	// Position is that of the fact which stored it.
+	Position int
 }
 
 // ConnectionState says whether a connection can be used.
@@ -105,11 +113,17 @@ func (a *Account) Apply(e fact.Entry) {
 			replaced.Origin = f.Origin
 		}
 		a.Apply(fact.Entry{Fact: replaced})
-		a.Credentials = append(a.Credentials, Credential{Name: f.Name, Origin: f.Origin, TOTP: f.TOTP, UpdatedAt: e.At, Login: f.Sealed})
+		a.Credentials = append(a.Credentials, Credential{
+			Name: f.Name, Origin: f.Origin, TOTP: f.TOTP, UpdatedAt: e.At, SecretID: f.SecretID, InLog: f.Sealed, Position: e.ID,
+		})
 	case CredentialDeleted:
 		a.Credentials = without(a.Credentials, func(c Credential) bool {
-			return strings.EqualFold(c.Name, f.Name) && (f.Origin == "" || f.Origin == c.Origin)
+			deleted := strings.EqualFold(c.Name, f.Name) && (f.Origin == "" || f.Origin == c.Origin)
+			a.DeletedInLog = a.DeletedInLog || deleted && c.SecretID == ""
+			return deleted
 		})
+	case Restated:
+		*a = Account{Restated: f.Sequences}
 	case Connected:
 		a.Connections = append(without(a.Connections, func(c Connection) bool { return c.ID == f.ID }),
 			Connection{ID: f.ID, Provider: f.Provider, Email: f.Email, Scopes: f.Scopes, State: Active, UpdatedAt: e.At, Tokens: f.Sealed})

@@ -59,8 +59,10 @@ type CredentialStored struct {
 	Origin string `json:"origin"`
 	TOTP   bool   `json:"totp,omitempty"`
 	// KeepOthers keeps the credentials that other origins have under this name.
-	KeepOthers bool  `json:"keep_others,omitempty"`
-	Sealed     Login `json:"-"`
+	KeepOthers bool `json:"keep_others,omitempty"`
+	// SecretID names its login outside the log, where it can be destroyed. Only the first release stored it in Sealed.
+	SecretID string `json:"secret_id,omitempty"`
+	Sealed   Login  `json:"-"`
 }
 
 // Login is the secret part of a credential.
@@ -136,7 +138,7 @@ type SignedOut struct {
 func Facts() []fact.Fact {
 	return fact.List(Created{}, PasswordSet{}, KeyIssued{}, KeyRevoked{}, ComputerAdded{}, CredentialStored{},
 		CredentialDeleted{}, Connected{}, Disconnected{}, WebhookSecretSet{}, LinkIssued{}, SignedIn{}, SignedOut{},
-		ComputerChanged{}, ComputerRetired{}, PersonAdded{}, PersonChanged{}, PersonRemoved{}, ApprovalRuleSet{}, ChatWebhookSet{})
+		Restated{}, ComputerChanged{}, ComputerRetired{}, PersonAdded{}, PersonChanged{}, PersonRemoved{}, ApprovalRuleSet{}, ChatWebhookSet{})
 }
 
 func (Created) Type() string           { return "account.created" }

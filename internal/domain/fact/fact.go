@@ -56,7 +56,13 @@ type Tombstone interface {
 	ErasedSequences() []uint64
 }
 
-// Unknown is a fact of a later release. It keeps its position and changes nothing.
+// Copy commits an earlier fact again. Readers get that fact, with the time and the actor that it first had.
+type Copy struct{ Entry Entry }
+
+// Type implements Fact.
+func (c Copy) Type() string { return c.Entry.Fact.Type() }
+
+// Unknown is a fact of a later release. It keeps its position, and this release adds nothing after it.
 type Unknown struct{ Name string }
 
 // Type implements Fact.

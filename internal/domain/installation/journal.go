@@ -9,9 +9,10 @@ import (
 
 // Why history is removed.
 const (
-	ByRequest       = "request"
-	RunRetention    = "run_retention"
-	ActionRetention = "action_retention"
+	ByRequest        = "request"
+	RunRetention     = "run_retention"
+	ActionRetention  = "action_retention"
+	SecretsDestroyed = "secrets_destroyed" //nolint:gosec // a reason, not a secret
 	// Resumed is an erasure that a crash, a backup or a restore left unfinished.
 	Resumed = "resumed"
 )

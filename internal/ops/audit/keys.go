@@ -13,6 +13,7 @@ import (
 	"github.com/ramtrail/ramtrail/internal/domain/installation"
 	"github.com/ramtrail/ramtrail/internal/store/eventlog"
 	"github.com/ramtrail/ramtrail/internal/store/vault"
+	"github.com/ramtrail/ramtrail/streams"
 )
 
 // PublicKey is an installation's first public key, which vouches for the later ones.
@@ -33,12 +34,14 @@ func (k PublicKey) String() string { return base64.StdEncoding.EncodeToString(k)
 type ring struct {
 	root PublicKey
 	keys map[string]ed25519.PublicKey
+	// retired has, for each key that was, the last sequence of each stream that it may have signed.
+	retired map[string]map[string]uint64
 }
 
 // newRing trusts the given key, or failing that the first that the installation's
 // subject names, and then each key that a trusted one added.
 func newRing(signers []eventlog.Record, root PublicKey) ring {
-	r := ring{keys: map[string]ed25519.PublicKey{}}
+	r := ring{keys: map[string]ed25519.PublicKey{}, retired: map[string]map[string]uint64{}}
 	if root != nil {
 		r.trust(ed25519.PublicKey(root))
 	}
@@ -51,6 +54,10 @@ func newRing(signers []eventlog.Record, root PublicKey) ring {
 			var added installation.SignerAdded
 			if f.Type == added.Type() && json.Unmarshal(f.Data, &added) == nil {
 				r.trust(added.PublicKey)
+			}
+			var retired installation.SignerRetired
+			if f.Type == retired.Type() && json.Unmarshal(f.Data, &retired) == nil {
+				r.retired[retired.KeyID] = retired.Through
 			}
 		}
 	}
@@ -72,6 +79,8 @@ func (r *ring) check(record eventlog.Record) error {
 		return errors.New("it is not signed")
 	case !known:
 		return fmt.Errorf("it names the key %.16q, which is not this installation's", record.KeyID)
+	case r.retired[record.KeyID] != nil && record.Seq > r.retired[record.KeyID][streams.Parse(record.Subject).Stream()]:
+		return fmt.Errorf("it names the key %.16q, which had been retired", record.KeyID)
 	case !record.SignedBy(key):
 		return errors.New("its signature does not match: it was forged or changed")
 	}

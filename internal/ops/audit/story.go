@@ -32,8 +32,9 @@ func moments(commits ...commit) []Moment {
 	timeline := []Moment{}
 	for _, c := range commits {
 		for i, f := range c.Facts {
+			stamp := c.Stamp(f)
 			timeline = append(timeline, Moment{
-				ID: c.First + i, At: c.At, Actor: c.Actor.String(), Type: f.Type, Summary: narrate.Fact(f.Type, f.Data),
+				ID: c.First + i, At: stamp.At, Actor: stamp.Actor.String(), Type: f.Type, Summary: narrate.Fact(f.Type, f.Data),
 				Subject: c.Subject, Sequence: c.Seq, Data: f.Data,
 			})
 		}

@@ -50,9 +50,8 @@ type Manifest struct {
 
 // Fits returns why a vault cannot serve the backup, if it cannot.
 func (m Manifest) Fits(v *vault.Vault) error {
-	held := v.PublicKeys()
-	for i, key := range m.PublicKeys {
-		if i >= len(held) || !key.Equal(held[i]) {
+	for _, key := range m.PublicKeys {
+		if !v.Has(vault.KeyID(key)) {
 			return fmt.Errorf("the master key is not the one that the backup was written with, whose id is %s", vault.KeyID(key))
 		}
 	}

@@ -29,13 +29,13 @@ type halter struct {
 }
 
 func halt(ctx context.Context, store *node.Store, backupAt time.Time) (Outcome, error) {
-	signers, err := eventlog.Load(ctx, store.Log, streams.Installation, &installation.Signers{})
+	signers, err := store.Signers(ctx)
 	if err != nil {
 		return Outcome{}, err
 	}
 	// A key that was added after the backup is not known to these streams until a server starts.
-	known := store.Vault.Through(max(min(len(*signers.State), len(store.Vault.PublicKeys()))-1, 0))
-	h := &halter{log: store.Log.SigningWith(known).Public(), actor: fact.Service("restore", node.RandomID("boot"))}
+	known := store.Vault.Until(signers.State.Newest())
+	h := &halter{log: store.Log.WithVault(known).Public(), actor: fact.Service("restore", node.RandomID("boot"))}
 	for _, step := range []struct {
 		subjects string
 		// open says whether a subject needs stopping, given whether it did before this fact.

@@ -12,16 +12,13 @@ import (
 
 	"github.com/nats-io/jsm.go"
 
-	"github.com/ramtrail/ramtrail/internal/domain/installation"
 	"github.com/ramtrail/ramtrail/internal/ops/erase"
 	"github.com/ramtrail/ramtrail/internal/platform/release"
 	"github.com/ramtrail/ramtrail/internal/store/blob"
-	"github.com/ramtrail/ramtrail/internal/store/eventlog"
 	"github.com/ramtrail/ramtrail/internal/store/node"
 	"github.com/ramtrail/ramtrail/internal/store/presence"
 	"github.com/ramtrail/ramtrail/internal/store/vault"
 	"github.com/ramtrail/ramtrail/pkg/fault"
-	"github.com/ramtrail/ramtrail/streams"
 )
 
 const (
@@ -159,11 +156,11 @@ func (s *saver) profiles(ctx context.Context, after uint64) error {
 }
 
 func (s *saver) finish(ctx context.Context, masterKey string) error {
-	signers, err := eventlog.Load(ctx, s.store.Log, streams.Installation, &installation.Signers{})
+	signers, err := s.store.Signers(ctx)
 	if err != nil {
 		return err
 	}
-	for _, signer := range *signers.State {
+	for _, signer := range signers.State.Active {
 		s.PublicKeys = append(s.PublicKeys, signer.PublicKey)
 	}
 	if s.HasKey {

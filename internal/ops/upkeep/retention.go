@@ -25,6 +25,7 @@ type sweeper struct {
 	node          *node.Node
 	eraser        erase.Eraser
 	runs, ledgers *expiry
+	secretsSwept  time.Time
 }
 
 // expiry walks one stream, a retention behind its end, so that each commit is looked at once.

@@ -18,6 +18,7 @@ import (
 
 const (
 	longestPause  = time.Minute
+	secretsPause  = 15 * time.Minute
 	shortestPause = 250 * time.Millisecond
 )
 
@@ -60,5 +61,14 @@ func newSweeper(n *node.Node) *sweeper {
 }
 
 func (s *sweeper) sweep(ctx context.Context, now time.Time) error {
-	return errors.Join(s.eraser.Resume(ctx), s.sweepRuns(ctx, now), s.sweepLedgers(ctx, now))
+	return errors.Join(s.eraser.Resume(ctx), s.sweepRuns(ctx, now), s.sweepLedgers(ctx, now), s.sweepSecrets(ctx, now))
+}
+
+// sweepSecrets destroys the secrets of deleted credentials that a crash or a backup left.
+func (s *sweeper) sweepSecrets(ctx context.Context, now time.Time) error {
+	if now.Sub(s.secretsSwept) < secretsPause || s.eraser.Held() {
+		return nil
+	}
+	s.secretsSwept = now
+	return s.eraser.LeftSecrets(ctx, now)
 }

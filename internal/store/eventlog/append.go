@@ -41,6 +41,9 @@ type Change struct {
 // It refuses a change to a Subject that holds something of a later release. Nothing
 // acts before its commit, so an older process cannot run a stricter run loosely.
 func (l *Log) Append(ctx context.Context, actor fact.Actor, changes ...Change) ([]Commit, error) {
+	if err := l.Halted(); err != nil {
+		return nil, err
+	}
 	commits, guarded := make([]Commit, len(changes)), make([]guarded, len(changes))
 	for i, change := range changes {
 		// A wildcard guard lets conflicting writes through on a cluster.

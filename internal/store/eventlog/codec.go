@@ -21,6 +21,9 @@ import (
 // inlineLimit is the size past which a commit's facts move to a blob.
 const inlineLimit = 64 << 10
 
+// factOverhead is about the room that a fact takes besides its data.
+const factOverhead = 64
+
 // sealedField is the field of a fact that is stored encrypted.
 const sealedField = "Sealed"
 
@@ -35,13 +38,18 @@ func (l *Log) encode(ctx context.Context, actor fact.Actor, change Change) (Comm
 	}}
 	size := 0
 	for i, f := range change.Facts {
+		var original *Stamp
+		if c, isCopy := f.(fact.Copy); isCopy {
+			f, original = c.Entry.Fact, &Stamp{c.Entry.At, c.Entry.Actor}
+		}
 		stored, err := l.store(change.Subject, f)
 		if err != nil {
 			return Commit{}, fmt.Errorf("encode %s: %w", f.Type(), err)
 		}
-		size += len(stored.Data) + len(stored.Sealed)
+		stored.Original = original
+		size += factOverhead + len(stored.Data) + len(stored.Sealed)
 		c.Facts = append(c.Facts, stored)
-		c.Entries = append(c.Entries, fact.Entry{ID: c.First + i, At: c.At, Actor: actor, Fact: f})
+		c.Entries = append(c.Entries, c.entry(i, f))
 	}
 	envelope := c.Envelope
 	if size > inlineLimit {
@@ -115,7 +123,7 @@ func (l *Log) Decode(ctx context.Context, r Record) (Commit, error) {
 		if err != nil {
 			return broken(fmt.Errorf("%s: %w", stored.Type, err))
 		}
-		c.Entries[i], c.Unknown = fact.Entry{ID: c.First + i, At: c.At, Actor: c.Actor, Fact: f}, cmp.Or(c.Unknown, unknown)
+		c.Entries[i], c.Unknown = c.entry(i, f), cmp.Or(c.Unknown, unknown)
 	}
 	return c, nil
 }

@@ -74,6 +74,28 @@ type StoredFact struct {
 	Type   string          `json:"type"`
 	Data   json.RawMessage `json:"data"`
 	Sealed string          `json:"sealed,omitempty"`
+	// Original is set for a copy of an earlier fact.
+	Original *Stamp `json:"original,omitempty"`
+}
+
+// Stamp is when a fact was stated, and by whom.
+type Stamp struct {
+	At    time.Time  `json:"at"`
+	Actor fact.Actor `json:"actor"`
+}
+
+// Stamp is that of one of the commit's facts.
+func (e Envelope) Stamp(f StoredFact) Stamp {
+	if f.Original != nil {
+		return *f.Original
+	}
+	return Stamp{e.At, e.Actor}
+}
+
+// entry is the commit's fact at an index.
+func (e Envelope) entry(i int, f fact.Fact) fact.Entry {
+	stamp := e.Stamp(e.Facts[i])
+	return fact.Entry{ID: e.First + i, At: stamp.At, Actor: stamp.Actor, Fact: f}
 }
 
 // Commit is the facts of one decision. Entries and Facts correspond one to one.
@@ -98,9 +120,9 @@ func (c Commit) Head() Head {
 	return Head{Seq: c.Seq, Hash: c.Hash(), Facts: c.First + len(c.Entries) - 1}
 }
 
-// Tombstone returns the commit's tombstone, if it is one.
+// Tombstone returns the commit's tombstone, if it begins with one.
 func (c Commit) Tombstone() (fact.Tombstone, bool) {
-	if len(c.Entries) != 1 {
+	if len(c.Entries) == 0 {
 		return nil, false
 	}
 	t, ok := c.Entries[0].Fact.(fact.Tombstone)

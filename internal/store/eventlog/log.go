@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 
 	"github.com/nats-io/nats.go/jetstream"
 
@@ -25,13 +26,15 @@ type Log struct {
 	types map[string]factType
 	// opens says whether reading fills the sealed fields of facts.
 	opens bool
+	// halted is shared by every view of the log.
+	halted *atomic.Bool
 }
 
 // New opens the log. Without a vault it can only read, and only what is public.
 func New(ctx context.Context, js jetstream.JetStream, blobs *blob.Store, v *vault.Vault) (*Log, error) {
 	l := &Log{
 		js: js, streams: map[string]jetstream.Stream{}, lanes: map[string]*lane{},
-		blobs: blobs, vault: v, types: factTypes(catalog.Facts()), opens: v != nil,
+		blobs: blobs, vault: v, types: factTypes(catalog.Facts()), opens: v != nil, halted: &atomic.Bool{},
 	}
 	for _, name := range streams.Truth() {
 		stream, err := js.Stream(ctx, name)
@@ -53,11 +56,26 @@ func (l *Log) Public() *Log {
 	return &public
 }
 
-// SigningWith returns the same log, signing with another vault's newest key.
-func (l *Log) SigningWith(v *vault.Vault) *Log {
+// WithVault returns the same log with other keys.
+func (l *Log) WithVault(v *vault.Vault) *Log {
 	other := *l
 	other.vault = v
 	return &other
+}
+
+// Halt refuses every append from now on, as a full disk would.
+func (l *Log) Halt() { l.halted.Store(true) }
+
+// Halted returns fault.StorageFull once the log is halted.
+func (l *Log) Halted() error {
+	if l.halted.Load() {
+		return errStorageFull()
+	}
+	return nil
+}
+
+func errStorageFull() error {
+	return fault.New(fault.StorageFull, "the log cannot be written: its disk is full or failing")
 }
 
 func (l *Log) stream(subject string) jetstream.Stream {
@@ -89,7 +107,7 @@ func storeFault(err error) error {
 	case errors.Is(err, context.Canceled):
 		return err
 	case hasCode(err, codeStoreFailed, codeNoStorageSpace, codeNoResources):
-		return errors.Join(fault.New(fault.StorageFull, "the log cannot be written: its disk is full or failing"), err)
+		return errors.Join(errStorageFull(), err)
 	}
 	return errors.Join(fault.New(fault.Unavailable, "the log cannot be reached"), err)
 }

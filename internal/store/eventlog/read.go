@@ -7,8 +7,13 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/ramtrail/ramtrail/internal/store/natsclient"
 	"github.com/ramtrail/ramtrail/pkg/fault"
+	"github.com/ramtrail/ramtrail/streams"
 )
+
+// manyFacts is the length from which a history is read as a stream, which is quicker than a request for each commit and takes a consumer.
+const manyFacts = 512
 
 // Last returns the newest record of a subject, which may hold wildcards, as
 // the stream's leader knows it.
@@ -57,7 +62,29 @@ func (l *Log) Read(ctx context.Context, subject string, head Head) ([]Commit, er
 	if err != nil {
 		return nil, err
 	}
+	if last.Follows(head) == nil {
+		return []Commit{last}, nil
+	}
 	var commits []Commit
+	take := func(r Record) error {
+		c, err := l.Decode(ctx, r)
+		if err == nil {
+			err = c.Follows(head)
+		}
+		if err == nil {
+			commits, head = append(commits, c), c.Head()
+		}
+		return err
+	}
+	if last.First-head.Facts > manyFacts {
+		// What the scan misses or cannot take is asked for below, one by one.
+		_, _ = l.Scan(ctx, Span{Stream: streams.Parse(subject).Stream(), Subject: subject, After: head.Seq}, func(r Record, _ time.Time) error {
+			if r.Seq >= last.Seq {
+				return natsclient.ErrStop
+			}
+			return take(r)
+		})
+	}
 	for last.Follows(head) != nil {
 		r, found, err := l.next(ctx, subject, head.Seq)
 		if err != nil {
@@ -66,14 +93,9 @@ func (l *Log) Read(ctx context.Context, subject string, head Head) ([]Commit, er
 		if !found || r.Seq >= last.Seq {
 			return nil, last.Follows(head)
 		}
-		c, err := l.Decode(ctx, r)
-		if err != nil {
+		if err := take(r); err != nil {
 			return nil, err
 		}
-		if err := c.Follows(head); err != nil {
-			return nil, err
-		}
-		commits, head = append(commits, c), c.Head()
 	}
 	return append(commits, last), nil
 }

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"os"
 	"time"
-
-	"github.com/ramtrail/ramtrail/pkg/fault"
 )
 
 const (
@@ -24,28 +22,29 @@ func (n *Node) AwaitMending(ctx context.Context) bool {
 	}
 	tick := time.NewTicker(lookAtDisk)
 	defer tick.Stop()
-	for !n.stalled.Load() || n.Room() != nil || n.tryDisk() != nil {
+	for n.Stalled() == nil || n.Room() != nil || n.tryDisk() != nil {
 		select {
 		case <-ctx.Done():
 			return false
 		case <-tick.C:
 		}
-		if !n.stalled.Load() && n.embedded.Stalled() {
-			n.stalled.Store(true)
-			n.Health.Add("streams", func(context.Context) error { return n.Stalled() })
-			n.Logger.Error("the log cannot be written, so no write leaves a browser; work goes on by itself once the disk has room")
+		if n.embedded.Stalled() {
+			n.stall()
 		}
 	}
 	return true
 }
 
-// Stalled returns fault.StorageFull from a failed write on, until a new node takes this one's place.
-func (n *Node) Stalled() error {
-	if n.stalled.Load() {
-		return fault.New(fault.StorageFull, "the log cannot be written: its disk is full or failing")
+func (n *Node) stall() {
+	if n.Stalled() == nil {
+		n.Log.Halt()
+		n.Health.Add("streams", func(context.Context) error { return n.Stalled() })
+		n.Logger.Error("the log cannot be written, so no write leaves a browser; work goes on by itself once the disk has room")
 	}
-	return nil
 }
+
+// Stalled returns fault.StorageFull from a failed write on, until a new node takes this one's place.
+func (n *Node) Stalled() error { return n.Log.Halted() }
 
 func (n *Node) tryDisk() error {
 	probe, err := os.CreateTemp(n.Folder, "probe-*")

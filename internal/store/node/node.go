@@ -10,7 +10,6 @@ import (
 	"log/slog"
 	"os"
 	"strings"
-	"sync/atomic"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
@@ -43,7 +42,7 @@ type Node struct {
 	SignInLink string
 
 	stop    context.CancelFunc
-	stalled atomic.Bool
+	cancels cancels
 }
 
 // Open starts or joins an installation, making whatever it lacks.
@@ -89,7 +88,10 @@ func (n *Node) join(ctx, life context.Context) error {
 	if err := n.registerSigners(ctx); err != nil {
 		return err
 	}
-	var err error
+	err := n.commitKeptCancels(ctx)
+	if err != nil {
+		return err
+	}
 	if n.Presence, err = presence.Open(life, n.JS); err != nil {
 		return err
 	}
@@ -128,6 +130,7 @@ func (n *Node) Room() error {
 // Close ends the node. Stop its services first.
 func (n *Node) Close() {
 	n.stop()
+	n.cancels.close()
 	n.Store.Close()
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/ramtrail/ramtrail/internal/platform/settings"
+	"github.com/ramtrail/ramtrail/internal/store/accounts"
 	"github.com/ramtrail/ramtrail/internal/store/blob"
 	"github.com/ramtrail/ramtrail/internal/store/broker"
 	"github.com/ramtrail/ramtrail/internal/store/eventlog"
@@ -30,9 +31,10 @@ type Store struct {
 	JS      jetstream.JetStream
 	// Vault is nil for a command that was given no master key.
 	Vault *vault.Vault
-	// Log and Blobs are set by OpenLog.
-	Log   *eventlog.Log
-	Blobs *blob.Store
+	// Log, Blobs and Accounts are set by OpenLog.
+	Log      *eventlog.Log
+	Blobs    *blob.Store
+	Accounts *accounts.Store
 
 	embedded *broker.Embedded
 }
@@ -70,7 +72,7 @@ func newStore(s settings.Storage, keys func(dir string) (*vault.Vault, error)) (
 
 func (s *Store) password(user string) string {
 	// The oldest key serves, so that adding a key leaves handed-out URLs good.
-	return hex.EncodeToString(s.Vault.Through(0).Secret("nats/" + user))
+	return hex.EncodeToString(s.Vault.Oldest().Secret("nats/" + user))
 }
 
 // AuditorURL is a URL of the embedded NATS whose credential can only read.
@@ -113,6 +115,13 @@ func (s *Store) OpenLog(ctx context.Context) error {
 		}
 		return err
 	})
+	if err == nil {
+		s.Vault, err = s.withRetiredKeys(ctx)
+	}
+	if err == nil {
+		s.Log = s.Log.WithVault(s.Vault)
+		s.Accounts = accounts.New(s.Log, s.Blobs, s.Vault)
+	}
 	if errors.Is(err, jetstream.ErrBucketNotFound) {
 		return errors.New("there is no installation here: its streams do not exist; check RAM_DATA or RAM_NATS_URL")
 	}

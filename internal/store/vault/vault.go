@@ -12,6 +12,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/crypto/chacha20poly1305"
@@ -20,7 +21,11 @@ import (
 const keySize = 32
 
 // Vault seals and signs with its newest key, and opens with any of them.
-type Vault struct{ keys []key }
+type Vault struct {
+	keys []key
+	// openers are retired keys, which only open.
+	openers []key
+}
 
 type key struct {
 	id     string
@@ -81,8 +86,11 @@ func (v *Vault) PublicKeys() []ed25519.PublicKey {
 	return out
 }
 
-// Through returns the vault as it was when key i (from 0) was the newest.
-func (v *Vault) Through(i int) *Vault { return &Vault{keys: v.keys[:i+1]} }
+// NewestID is the id of the key that it seals and signs with.
+func (v *Vault) NewestID() string { return v.newest().id }
+
+// Oldest returns the vault as it was with its first key alone.
+func (v *Vault) Oldest() *Vault { return v.Until(v.keys[0].id) }
 
 // Sign signs a message, and names the key that did.
 func (v *Vault) Sign(message []byte) (keyID string, signature []byte) {
@@ -104,7 +112,7 @@ func (v *Vault) Seal(place string, plain []byte) string {
 // Open decrypts what Seal made for the same place.
 func (v *Vault) Open(place, sealed string) ([]byte, error) {
 	id, text, _ := strings.Cut(sealed, ":")
-	for _, k := range v.keys {
+	for _, k := range slices.Concat(v.keys, v.openers) {
 		if k.id != id {
 			continue
 		}

@@ -17,9 +17,8 @@ import (
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/internal/platform/egress"
 	"github.com/ramtrail/ramtrail/internal/platform/settings"
-	"github.com/ramtrail/ramtrail/internal/store/eventlog"
+	"github.com/ramtrail/ramtrail/internal/store/accounts"
 	"github.com/ramtrail/ramtrail/pkg/fault"
-	"github.com/ramtrail/ramtrail/streams"
 )
 
 // timeout bounds one request to Google's OAuth endpoints.
@@ -28,17 +27,17 @@ const timeout = 15 * time.Second
 // Client is the installation's OAuth client. It is safe for concurrent use.
 type Client struct {
 	settings settings.Google
-	log      *eventlog.Log
+	accounts *accounts.Store
 	http     *http.Client
 	tokens   tokenCache
 	proxy    *egress.Proxy
 }
 
-// New makes a client. The log must open seals.
-func New(s settings.Google, log *eventlog.Log) *Client {
+// New makes a client.
+func New(s settings.Google, a *accounts.Store) *Client {
 	// These requests carry secrets in their bodies, which a redirect would pass on.
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Client{settings: s, log: log, http: &http.Client{Timeout: timeout, CheckRedirect: stay}, tokens: newTokenCache()}
+	return &Client{settings: s, accounts: a, http: &http.Client{Timeout: timeout, CheckRedirect: stay}, tokens: newTokenCache()}
 }
 
 // Through has the client reach Google by RAM_PROXY, if that is set.
@@ -75,10 +74,10 @@ func (c *Client) oauth(ctx context.Context, redirect string, scopes []string) (c
 	}
 }
 
-type subject = eventlog.Subject[*account.Account]
+type subject = accounts.Subject
 
 func (c *Client) load(ctx context.Context, accountID string) (*subject, error) {
-	return eventlog.Load(ctx, c.log, streams.Account(accountID), &account.Account{})
+	return c.accounts.Load(ctx, accountID)
 }
 
 // amend commits a fact about a connection, unless it has ended or been made anew since it was read.

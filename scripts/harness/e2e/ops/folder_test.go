@@ -128,13 +128,18 @@ func TestEveryReleasedDataFolderOpensWholeAndGoesOn(t *testing.T) {
 	}
 }
 
-func openFolder(t *testing.T, name string) {
+// unpackFolder prepares a server on a copy of a recorded folder, without starting it.
+func unpackFolder(t *testing.T, name string) (*folderWorld, rig.Account, keptFolder) {
 	var k keptFolder
 	must(0, json.Unmarshal(must(os.ReadFile(name+".json"))(t), &k))(t)
 	w, archive := newFolderWorld(t), must(zip.OpenReader(name+".zip"))(t)
 	defer archive.Close()
 	must(0, os.CopyFS(w.Data, archive))(t)
-	must(0, os.Chmod(filepath.Join(w.Data, "master.key"), 0o600))(t)
+	return w, rig.Account{Client: w.Client(k.Key), ComputerID: k.Computer}, k
+}
+
+func openFolder(t *testing.T, name string) {
+	w, a, k := unpackFolder(t, name)
 
 	signer := must(standardwebhooks.NewWebhook(rig.JSON{Value: k.Answers["/api/webhook-secret"]}.Str("secret")))(t)
 	var delivered atomic.Int32
@@ -155,17 +160,13 @@ func openFolder(t *testing.T, name string) {
 	k.check(t, w.Server)
 
 	rig.Run(t, rig.Command(t, nil, "audit", "verify", "--bundle", name+"-bundle.zip", "--public-key", k.PublicKey)).Want(t, 0)
-	a := rig.Account{Client: w.Client(k.Key), ComputerID: k.Computer}
 	for _, event := range a.Events(t, k.Ended) {
 		if event.Str("type") == "model.requested" {
 			prompt := w.CLI(t, "audit", "prompt", k.Ended, "--at", fmt.Sprint(event.Int("id")), "--json").Want(t, 0).JSON(t)
 			rig.Equal(t, "the request is the one that was sent", prompt.Bool("verified"), true)
 		}
 	}
-	signIn := rig.Script(rig.M{"action": "fill_credential", "label": "Password", "credential": "shop", "part": "password"},
-		rig.M{"action": "extract", "selector": "#out", "as": "right"})
-	signIn["start_url"] = folderSite + "/login"
-	rig.Equal(t, "the stored password is right", a.AwaitStatus(t, a.StartRun(t, signIn), "completed").Str("result.data.right"), "true")
+	checkStoredPassword(t, a)
 
 	person := rig.SignIn(t, strings.TrimSpace(w.CLI(t, "admin", "account", "link", k.Account, "--json").Want(t, 0).JSON(t).Str("url")))
 	for address, id := range k.Paused {
@@ -185,3 +186,11 @@ func openFolder(t *testing.T, name string) {
 
 // A recipe is derived from its run at each request, and a later release may derive a better one.
 func isRecipe(path string) bool { return strings.HasSuffix(path, "/recipe") }
+
+func checkStoredPassword(t *testing.T, a rig.Account) {
+	t.Helper()
+	signIn := rig.Script(rig.M{"action": "fill_credential", "label": "Password", "credential": "shop", "part": "password"},
+		rig.M{"action": "extract", "selector": "#out", "as": "right"})
+	signIn["start_url"] = folderSite + "/login"
+	rig.Equal(t, "the stored password is right", a.AwaitStatus(t, a.StartRun(t, signIn), "completed").Str("result.data.right"), "true")
+}

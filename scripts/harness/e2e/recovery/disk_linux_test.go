@@ -79,3 +79,22 @@ func TestANearlyFullDiskRefusesNewWorkAndNamesTheSetting(t *testing.T) {
 		t.Error("the server says that it is ready")
 	}
 }
+
+func TestACancelOnAFullDiskHolds(t *testing.T) {
+	t.Parallel()
+	asked := make(chan struct{})
+	shop, options := setUp(t, standin.Steps(
+		func(r *standin.Request) standin.Reply { close(asked); return standin.Hang(r) },
+		standin.Click("Place order"),
+	))
+	server := rig.Start(t, options...)
+	id := server.Owner.StartRun(t, shop.order("/"))
+	await(t, "the model's call", asked)
+
+	limitFiles(t, server.Process, 0)
+	rig.Equal(t, "it is cancelling", server.Owner.Post(t, "/api/runs/"+id+"/cancel", nil).OK(t).Bool("run.cancelling"), true)
+	server.Restart(t)
+	server.Owner.AwaitStatus(t, id, "cancelled")
+	shop.wantOrders(t, 0)
+	server.CLI(t, "audit", "verify").Want(t, 0)
+}

@@ -7,10 +7,8 @@ import (
 	"github.com/pquerna/otp/totp"
 
 	"github.com/ramtrail/ramtrail/internal/domain/account"
-	"github.com/ramtrail/ramtrail/internal/store/eventlog"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/fault"
-	"github.com/ramtrail/ramtrail/streams"
 )
 
 // secret is what a fill_credential types into a field whose own frame has this origin.
@@ -19,12 +17,12 @@ func (j *job) secret(ctx context.Context, frame string) (string, error) {
 	if err != nil {
 		return "", fault.New(fault.CredentialOrigin, "the field is in a frame that belongs to no site")
 	}
-	stored, err := eventlog.Load(ctx, j.host.Log, streams.Account(j.owner.Account), &account.Account{})
+	stored, err := j.host.Accounts.Load(ctx, j.owner.Account)
 	if err != nil {
 		return "", err
 	}
 	name := j.action.CredentialName()
-	credential, ok := stored.State.Credential(name)
+	credential, ok := stored.State.CredentialFor(name, origin)
 	switch {
 	case !ok:
 		j.finished.Need = &api.Need{
@@ -38,7 +36,11 @@ func (j *job) secret(ctx context.Context, frame string) (string, error) {
 		j.finished.Need = &api.Need{Type: api.NeedContinue, Reason: api.ReasonSignInTurn, Details: api.Details{Name: name, Origin: origin}}
 		return "", fault.New(fault.ActionFailed, "the site asks for a sign-in, which one row of the batch makes for all")
 	}
-	value, err := part(credential.Login, j.action.Part, time.Now())
+	login, err := j.host.Accounts.Login(ctx, j.owner.Account, credential)
+	if err != nil {
+		return "", err
+	}
+	value, err := part(login, j.action.Part, time.Now())
 	if err != nil || value == "" {
 		return "", fault.New(fault.ActionFailed, "the credential %q has no %s", name, j.action.Part).
 			Advise("Ask a person to take over, or to store the credential with that part.")

@@ -19,11 +19,6 @@ import (
 
 const minPassword, maxPassword = 8, 1024
 
-type knownAccount struct {
-	state account.Account
-	head  eventlog.Head
-}
-
 // Account is an account as the log has it now, secrets included. It authorises nobody.
 func (c *Core) Account(ctx context.Context, id string) (*account.Account, error) {
 	s, err := c.loadAccount(ctx, id)
@@ -37,16 +32,7 @@ func (c *Core) loadAccount(ctx context.Context, id string) (*eventlog.Subject[*a
 	if !streams.Token(id) {
 		return nil, noSuch("account", id)
 	}
-	known, _ := c.accounts.Get(id)
-	s := eventlog.At(c.node.Log, streams.Account(id), &known.state)
-	s.Head = known.head
-	if err := s.Refresh(ctx); err != nil {
-		return nil, err
-	}
-	if s.Head != known.head {
-		c.accounts.Add(id, knownAccount{*s.State, s.Head})
-	}
-	return s, nil
+	return c.node.Accounts.Load(ctx, id)
 }
 
 // existing is Account for an id that came from outside.

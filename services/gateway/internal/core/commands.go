@@ -14,6 +14,7 @@ import (
 	"github.com/ramtrail/ramtrail/internal/store/readmodel"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/browser"
+	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/streams"
 )
 
@@ -125,6 +126,9 @@ func settle(ctx context.Context, s *story) error {
 // Cancel asks a run to stop. What it did before is not undone.
 func (c *Core) Cancel(ctx context.Context, who Caller, id string) (api.RunAnswer, error) {
 	r, err := c.interrupt(ctx, who, id, "the run was cancelled", func(r *run.Run) ([]fact.Fact, error) { return r.Cancel(), nil })
+	if r != nil && fault.Is(err, fault.StorageFull) && c.node.Embedded() {
+		err, r.Cancelling = c.node.KeepCancel(who.Actor(), who.Account, id), true
+	}
 	if err != nil {
 		return api.RunAnswer{}, err
 	}

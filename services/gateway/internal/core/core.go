@@ -7,15 +7,11 @@ import (
 	"context"
 	"fmt"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-
 	"github.com/ramtrail/ramtrail/internal/store/node"
 	"github.com/ramtrail/ramtrail/internal/store/readmodel"
 	"github.com/ramtrail/ramtrail/internal/usecase/admission"
 	"github.com/ramtrail/ramtrail/internal/usecase/google"
 )
-
-const cachedAccounts = 4096
 
 // Core serves every account of an installation.
 type Core struct {
@@ -25,17 +21,12 @@ type Core struct {
 	node      *node.Node
 	db        *readmodel.DB
 	waiters   *waiters
-	accounts  *lru.Cache[string, knownAccount]
 	admission *admission.Admission
 	google    *google.Client
 }
 
 // New makes the core. When ctx ends, every wait returns what it has, so that the server can drain.
 func New(ctx context.Context, n *node.Node, db *readmodel.DB, publicURL string) (*Core, error) {
-	accounts, err := lru.New[string, knownAccount](cachedAccounts)
-	if err != nil {
-		return nil, err
-	}
 	admits, err := admission.New(n)
 	if err != nil {
 		return nil, err
@@ -45,8 +36,8 @@ func New(ctx context.Context, n *node.Node, db *readmodel.DB, publicURL string) 
 		return nil, fmt.Errorf("follow the projection: %w", err)
 	}
 	return &Core{
-		PublicURL: publicURL, node: n, db: db, waiters: waiters, accounts: accounts, admission: admits,
-		google: google.New(n.Settings.Google, n.Log).Through(n.Settings.Browser),
+		PublicURL: publicURL, node: n, db: db, waiters: waiters, admission: admits,
+		google: google.New(n.Settings.Google, n.Accounts).Through(n.Settings.Browser),
 	}, nil
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ramtrail/ramtrail/internal/domain/account"
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
+	"github.com/ramtrail/ramtrail/internal/ops/erase"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )
@@ -49,15 +50,19 @@ func (c *Core) ChangeCredential(ctx context.Context, who Caller, name, origin st
 		if err != nil {
 			return nil, account.CredentialStored{}, err
 		}
+		login, err := c.node.Accounts.Login(ctx, who.Account, was)
+		if err != nil {
+			return nil, account.CredentialStored{}, err
+		}
 		stored, err := checkCredential(was.Name, api.CredentialRequest{
-			Origin: or(change.Origin, was.Origin), Username: or(change.Username, was.Username),
-			Password: or(change.Password, was.Password), TOTPSecret: or(change.TOTPSecret, was.TOTPSecret),
+			Origin: or(change.Origin, was.Origin), Username: or(change.Username, login.Username),
+			Password: or(change.Password, login.Password), TOTPSecret: or(change.TOTPSecret, login.TOTPSecret),
 		})
 		if stored.KeepOthers = true; err != nil || stored.Origin == was.Origin {
 			return nil, stored, err
 		}
 		// Whoever could point a secret at a site of their own could read it.
-		if (change.Password == nil && was.Password != "") || (change.TOTPSecret == nil && was.Password == "") {
+		if (change.Password == nil && login.Password != "") || (change.TOTPSecret == nil && login.Password == "") {
 			err = invalid("password must be given again to move a credential to another site")
 		} else if _, missing := credentialOf(a, was.Name, stored.Origin); missing == nil {
 			err = fault.New(fault.Conflict, "%s has a credential named %q already", stored.Origin, was.Name)
@@ -73,13 +78,17 @@ func (c *Core) storeCredential(ctx context.Context, who Caller, decide func(*acc
 	}
 	var after *account.Account
 	var stored account.CredentialStored
-	err := c.amend(ctx, who.Actor(), who.Account, func(a *account.Account) (facts []fact.Fact, err error) {
+	err := c.amendCredentials(ctx, who, func(a *account.Account) (facts []fact.Fact, err error) {
 		after = a
 		facts, stored, err = decide(a)
 		had, replaces := a.CredentialFor(stored.Name, stored.Origin)
 		if adds := len(facts) == 0 && (!replaces || (stored.KeepOthers && had.Origin != stored.Origin)); adds && len(a.Credentials) >= maxCredentials {
 			err = first(err, full("credentials", maxCredentials))
 		}
+		if err == nil {
+			stored.SecretID, err = c.node.Accounts.PutLogin(ctx, who.Account, stored.Sealed)
+		}
+		stored.Sealed = account.Login{}
 		return append(facts, stored), err
 	})
 	if err != nil {
@@ -87,6 +96,25 @@ func (c *Core) storeCredential(ctx context.Context, who Caller, decide func(*acc
 	}
 	credential, _ := after.CredentialFor(stored.Name, stored.Origin)
 	return api.CredentialAnswer{Credential: credentialView(credential)}, nil
+}
+
+// amendCredentials commits a decision, and destroys the secrets of the credentials that it replaces or deletes.
+func (c *Core) amendCredentials(ctx context.Context, who Caller, decide func(*account.Account) ([]fact.Fact, error)) error {
+	var secrets []string
+	err := c.amend(ctx, who.Actor(), who.Account, func(a *account.Account) ([]fact.Fact, error) {
+		secrets = nil
+		for _, credential := range a.Credentials {
+			secrets = append(secrets, credential.SecretID)
+		}
+		return decide(a)
+	})
+	if err != nil {
+		return err
+	}
+	if err := erase.On(c.node, who.Actor()).Secrets(context.WithoutCancel(ctx), who.Account, secrets...); err != nil {
+		c.node.Logger.Warn("a credential's old secret is not destroyed yet; that is tried again", "account_id", who.Account, "error", err)
+	}
+	return nil
 }
 
 // credentialOf finds exactly one credential. The origin may be empty if only one has the name.
@@ -157,7 +185,7 @@ func (c *Core) DeleteCredential(ctx context.Context, who Caller, name, origin st
 	if err := who.May(Operate); err != nil {
 		return err
 	}
-	return c.amend(ctx, who.Actor(), who.Account, func(a *account.Account) ([]fact.Fact, error) {
+	return c.amendCredentials(ctx, who, func(a *account.Account) ([]fact.Fact, error) {
 		credential, err := credentialOf(a, name, origin)
 		return fact.List(account.CredentialDeleted{Name: credential.Name, Origin: credential.Origin}), err
 	})
