@@ -62,6 +62,16 @@ func (c *Client) Token(ctx context.Context, actor fact.Actor, accountID string, 
 	return token.AccessToken, nil
 }
 
+// Granted reports whether one of the account's connections has this very scope.
+func (c *Client) Granted(ctx context.Context, accountID, scope string) bool {
+	s, err := c.load(ctx, accountID)
+	if err != nil {
+		return false
+	}
+	_, ok := s.State.Connection(account.Google, []string{scope})
+	return ok
+}
+
 // Forget drops an access token that an API answered with 401. The next Token
 // then asks Google, and so learns whether the connection is still good.
 func (c *Client) Forget(accessToken string) {

@@ -1,5 +1,5 @@
 // Package googletest is a local stand-in for Google: an OpenID Connect server
-// with a consent page, revocation, and a mailbox as its one API.
+// with a consent page, revocation, and a little of Gmail, Drive and Calendar.
 package googletest
 
 import (
@@ -43,7 +43,7 @@ type Behaviour struct {
 }
 
 // Counts is what the server has seen.
-type Counts struct{ Consents, Refreshes, Revocations, Reads, Writes int }
+type Counts struct{ Consents, Refreshes, Revocations, Writes int }
 
 // Server is a running stand-in.
 type Server struct {
@@ -54,7 +54,8 @@ type Server struct {
 	counts    Counts
 	codes     map[string]url.Values
 	// tokens holds the scopes of each live token.
-	tokens map[string]string
+	tokens   map[string]string
+	received []string
 }
 
 // Start starts a server on loopback. Close it.
@@ -64,7 +65,7 @@ func Start() *Server {
 	mux.HandleFunc("GET /auth", s.consent)
 	mux.HandleFunc("POST /token", s.token)
 	mux.HandleFunc("POST /revoke", s.revoke)
-	mux.HandleFunc(Messages, s.messages)
+	s.routeAPIs(mux)
 	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -180,21 +181,6 @@ func (s *Server) revoke(w http.ResponseWriter, r *http.Request) {
 	}
 	s.counts.Revocations++
 	delete(s.tokens, r.PostForm.Get("token"))
-}
-
-func (s *Server) messages(w http.ResponseWriter, r *http.Request) {
-	switch scope := s.tokens[strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")]; {
-	case scope == "":
-		answer(w, http.StatusUnauthorized, map[string]any{"error": map[string]any{"status": "UNAUTHENTICATED"}})
-	case r.Method == http.MethodGet && strings.Contains(scope, "/gmail."):
-		s.counts.Reads++
-		answer(w, http.StatusOK, map[string]any{"messages": []any{map[string]any{"subject": Subject}}})
-	case strings.Contains(scope, "/gmail.modify"):
-		s.counts.Writes++
-		answer(w, http.StatusOK, map[string]any{"id": "sent"})
-	default:
-		answer(w, http.StatusForbidden, map[string]any{"error": map[string]any{"status": "PERMISSION_DENIED"}})
-	}
 }
 
 func answer(w http.ResponseWriter, status int, body map[string]any) {
