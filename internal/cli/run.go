@@ -22,6 +22,8 @@ import (
 type runCommand struct {
 	Goal           []string `arg:"" optional:"" help:"What the agent is to do. With --script, it finishes what the script cannot."`
 	Script         string   `placeholder:"FILE" predictor:"file" help:"Steps to do with no model, as JSON or YAML. - is standard input."`
+	Recipe         string   `placeholder:"NAME" help:"A saved recipe to run, or NAME@VERSION. With a goal, the model repairs a step that fails."`
+	Record         bool     `help:"Record a recipe from what you do in the live view."`
 	Var            []string `sep:"none" placeholder:"NAME=VALUE" help:"The value of a script's {{NAME}}. Repeatable."`
 	StartURL       string   `name:"start-url" placeholder:"URL" help:"The page to open first."`
 	Computer       string   `env:"RAM_COMPUTER" placeholder:"ID" help:"The computer's id or label. Default: the owner's first, or the account's only one."`
@@ -84,9 +86,12 @@ func (c runCommand) request(env Env) (r api.RunRequest, err error) {
 		if r, err = c.readScript(env); err != nil {
 			return r, err
 		}
+	} else if c.Recipe != "" || c.Record {
+		r.Runtime = api.Script
 	} else if len(c.Goal) == 0 {
 		return r, errors.New("give a goal in words, or --script FILE\nSee \"ramtrail run --help\"")
 	}
+	r.Recipe, r.Record = c.Recipe, c.Record
 	r.Prompt = cmp.Or(strings.Join(c.Goal, " "), r.Prompt)
 	r.StartURL, r.WebhookURL = cmp.Or(c.StartURL, r.StartURL), cmp.Or(c.WebhookURL, r.WebhookURL)
 	r.Model, r.MaxCalls = cmp.Or(c.Model, r.Model), cmp.Or(c.MaxCalls, r.MaxCalls)
@@ -111,8 +116,10 @@ func (c runCommand) request(env Env) (r api.RunRequest, err error) {
 
 func (c runCommand) readScript(env Env) (api.RunRequest, error) {
 	script, err := readFile(c.Script, env, scriptfile.Read)
-	if len(script.Gaps) > 0 {
-		sayf(env.Stderr, "This recipe leaves out what a person did in its run (see its \"gaps\"), so it may not get through.")
+	for _, gap := range script.Gaps {
+		if !gap.Accepted {
+			sayf(env.Stderr, "Warning: this recipe leaves something out (see its \"gaps\"): %s", plain(gap.Description))
+		}
 	}
 	script.Runtime = cmp.Or(script.Runtime, api.Script)
 	return script.RunRequest, err

@@ -38,6 +38,8 @@ type Run struct {
 	Cancelling  bool  `json:"cancelling,omitempty"`
 	Usage       Usage `json:"usage"`
 	LastEventID int   `json:"last_event_id"`
+	// Recipe is the saved recipe that the run ran, as "name@3".
+	Recipe string `json:"recipe,omitempty"`
 	// Model is the model that the run chose, or the one that has taken it over. It is absent for the default one.
 	Model string `json:"model,omitempty"`
 }
@@ -179,6 +181,8 @@ type Recipe struct {
 	Policy         Policy           `json:"policy"`
 	// Gaps lists what a person did, which the steps do not repeat.
 	Gaps []Gap `json:"gaps"`
+	// ResultSchema is the shape in which the steps' data is given.
+	ResultSchema json.RawMessage `json:"result_schema,omitempty"`
 }
 
 // Gap is something that a recipe leaves out.
@@ -186,4 +190,8 @@ type Gap struct {
 	// AfterStep counts the steps that come before it.
 	AfterStep   int    `json:"after_step"`
 	Description string `json:"description"`
+	// Variable is set when giving this variable fills the gap.
+	Variable string `json:"variable,omitempty"`
+	// Accepted lets a saved recipe run in spite of it.
+	Accepted bool `json:"accepted,omitempty"`
 }

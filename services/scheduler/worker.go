@@ -145,6 +145,9 @@ func (w *worker) perform(ctx context.Context, draining <-chan struct{}, task run
 	case run.Acquire:
 		return just(run.Acquired{}), w.acquire(ctx)
 	case run.Release:
+		if err := w.propose(context.WithoutCancel(ctx)); err != nil {
+			w.logger.Warn("a repair could not be proposed", "error", err)
+		}
 		return just(run.Freed{}), w.release(context.WithoutCancel(ctx))
 	case run.Perform:
 		return learn(w.browser.Perform(ctx, draining, r.Requested))

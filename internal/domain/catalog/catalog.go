@@ -12,6 +12,7 @@ import (
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/internal/domain/installation"
 	"github.com/ramtrail/ramtrail/internal/domain/notice"
+	"github.com/ramtrail/ramtrail/internal/domain/recipe"
 	"github.com/ramtrail/ramtrail/internal/domain/run"
 )
 
@@ -25,6 +26,7 @@ func Facts() []fact.Fact {
 		credit.Facts(),
 		installation.Facts(),
 		notice.Facts(),
+		recipe.Facts(),
 		run.Facts(),
 	)
 }

@@ -58,7 +58,11 @@ func (c *Conversation) Apply(e fact.Entry) {
 	case run.WriteRecorded:
 		c.writes.record(f.Write)
 	case run.HandedOver:
-		c.pin(c.script.handOver(f))
+		if f.Repair != nil {
+			c.tell(repairRequest(f))
+		} else {
+			c.pin(c.script.handOver(f))
+		}
 	case run.ModelRequested:
 		c.prepare(f)
 	case run.ModelAnswered:

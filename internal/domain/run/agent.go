@@ -23,6 +23,9 @@ const (
 
 // converse runs the calls of the last reply in order, then asks the model again.
 func (r *Run) converse(w World) ([]fact.Fact, Work) {
+	if facts := r.repairStep(); facts != nil {
+		return state(facts...)
+	}
 	switch {
 	case r.asking:
 		return do(Ask)
@@ -43,7 +46,7 @@ func (r *Run) converse(w World) ([]fact.Fact, Work) {
 func (r *Run) dispatch(c Call) []fact.Fact {
 	switch {
 	case c.Action != nil:
-		a := *c.Action
+		a := r.confine(*c.Action)
 		a.Mode, a.PageID = browser.ModeAgent, r.pageID
 		if len(controlIDs(a)) > 0 && r.lastingIDs {
 			// Its targets must be what they were when the model saw them.

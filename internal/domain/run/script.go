@@ -110,7 +110,7 @@ func (r *Run) endScript() fact.Fact {
 // warnings are the script's own, after the gaps of a recipe that nobody has accepted.
 func (r *Run) warnings() (warnings []string) {
 	for _, gap := range r.Request.Gaps {
-		if gap.Description != "" {
+		if !gap.Accepted && gap.Variable == "" {
 			warnings = append(warnings, fmt.Sprintf("The recipe has a gap after step %d: %s", gap.AfterStep, gap.Description))
 		}
 	}

@@ -128,7 +128,7 @@ func (a *Auditor) Account(ctx context.Context, who string, span Span, ledger boo
 	}
 	g := &gatherer{Auditor: a, purged: a.purges()}
 	var timelines [][]Moment
-	for _, subject := range []string{streams.Account(id), streams.Run(id, "*"), streams.Action("*", id, "*"), streams.Credit(id), streams.Notice(id, "*")} {
+	for _, subject := range []string{streams.Account(id), streams.Run(id, "*"), streams.Action("*", id, "*"), streams.Credit(id), streams.Notice(id, "*"), streams.Recipe(id, "*")} {
 		stream := streams.Parse(subject).Stream()
 		timeline, err := g.gather(ctx, span.of(stream, subject), func(r eventlog.Record, stored time.Time) (bool, error) {
 			reached, err := span.reaches(stored)

@@ -17,7 +17,8 @@ func View(r *run.Run) api.Run {
 		AllowMutations: r.Request.AllowMutations, CreatedAt: r.CreatedAt, UpdatedAt: r.UpdatedAt,
 		PreviousRunID: optional(r.Previous), RootRunID: r.Root, ContinuedBy: optional(r.ContinuedBy),
 		Metadata: r.Request.Metadata, Preparation: api.Preparation{State: r.Preparation}, Result: r.Result(),
-		ControlledBy: r.Controller, Cancelling: r.Cancelling && !r.Ended(), Usage: r.Usage, LastEventID: r.LastEvent, Model: r.Model(),
+		ControlledBy: r.Controller, Cancelling: r.Cancelling && !r.Ended(), Usage: r.Usage, LastEventID: r.LastEvent,
+		Recipe: r.Request.Recipe, Model: r.Model(),
 	}
 	if v.Status == api.Waiting {
 		v.RequiredAction = &api.RequiredAction{Need: *r.Need, Ready: r.Continuable(true) == nil, Resume: api.ExplicitContinue}

@@ -20,14 +20,14 @@ func (c *Core) CreateRun(ctx context.Context, who Caller, request api.RunRequest
 	if err := first(who.May(Operate), mayRelax(who, request.Policy)); err != nil {
 		return api.RunAnswer{}, err
 	}
-	request, err := admission.Check(request)
-	if err != nil {
-		return api.RunAnswer{}, err
-	}
-	id := run.ID(who.Account, request.IdempotencyKey)
+	id, asked := run.ID(who.Account, request.IdempotencyKey), request
 	for {
-		created, found, err := c.created(ctx, who, id)
-		if err != nil {
+		created, found, unread := c.created(ctx, who, id)
+		request, err := c.admission.ResolveAs(ctx, who.Account, asked, created.Request.Recipe)
+		if err == nil {
+			request, err = admission.Check(request)
+		}
+		if err = first(err, unread, admission.Misspelt(asked, request)); err != nil {
 			return api.RunAnswer{}, err
 		} else if found {
 			return c.duplicate(ctx, who, id, admission.Differences(created.Whole(), request))
