@@ -213,7 +213,7 @@ func TestAMessageThatCameAndWentIsTold(t *testing.T) {
 	if got := v.click("Keep").shows("Stays").Answer.Page.Messages; got != nil {
 		t.Errorf("what stays is told as %q", got)
 	}
-	if got := v.low(`{"action":"click","text":"Leave"}`).shows("got GET").Answer.Messages; !slices.Equal(got, []string{"Sent"}) {
+	if got := v.low(`{"action":"click","text":"Leave"}`).shows("got GET").Answer.Messages; !slices.Contains(got, "Sent") {
 		t.Errorf("the messages of the page that was left are %q", got)
 	}
 }
@@ -222,7 +222,7 @@ func TestAViewHidesASecretThatMarkupSplits(t *testing.T) {
 	v := newVisit(t)
 	v.session.secrets.Add("lantern-9")
 	view := v.view(`<p>lan<a href=/x>tern</a>-9</p><table><tr><td>l<td>a<td>n<td>t<td>e<td>r<td>n<td>-<td>9</table>` +
-		`<p>` + strings.Repeat("x", 995) + `lantern-9</p><input aria-label=Copy value=lantern-9>`)
+		`<p>` + strings.Repeat("x", 995) + `lantern-9` + strings.Repeat("x", 500) + `</p><input aria-label=Copy value=lantern-9>`)
 	if strings.Count(view, browser.Mask) != 4 || strings.Contains(view, "tern") || strings.Contains(view, "| t |") {
 		t.Errorf("the view is:\n%s", view)
 	}

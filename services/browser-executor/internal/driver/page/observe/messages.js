@@ -11,11 +11,12 @@ const LONGEST_MESSAGE = 2000;
 const MOST_TOUCHED = 40;
 // Outside a region for messages, only a small change soon after an action may be one.
 const FEW_TOUCHED = 6;
+const MOST_CHANGES = 2;
 const SOON = 10_000;
 
 /** @type {Set<Element>} */
 const touched = new Set();
-/** @type {WeakMap<Element, {key: number, text: string}>} */
+/** @type {WeakMap<Element, {key: number, text: string, changes: number, since: number}>} */
 const lastSaid = new WeakMap();
 let actedAt = -Infinity;
 let sampleTimer = 0;
@@ -48,10 +49,13 @@ export function sampleMessages() {
     const announced = region !== null && !region.matches("html, body");
     if (!announced && (!plainCounts || el.closest("a, button, label, table, [role]"))) continue;
     const text = messageIn(el, legibility);
-    const last = lastSaid.get(el) ?? { key: Math.random(), text: "" };
-    lastSaid.set(el, { ...last, text });
+    const last = lastSaid.get(el) ?? { key: Math.random(), text: "", changes: 0, since: actedAt };
+    if (text === last.text) continue;
+    const changes = last.since === actedAt ? last.changes + 1 : 1;
+    lastSaid.set(el, { key: last.key, text, changes, since: actedAt });
     // A newer text with the same key replaces the older, so a clock or a count tells nothing.
-    if (text && text !== last.text) ramtrailMessage(JSON.stringify({ key: announced ? text.replace(/\d+/g, "0") : String(last.key), text }));
+    const report = announced ? { key: text.replace(/\d+/g, "0"), text } : { key: String(last.key), text: changes > MOST_CHANGES ? "" : text };
+    if (text) ramtrailMessage(JSON.stringify(report));
   }
   touched.clear();
 }

@@ -26,6 +26,15 @@
 
 const MENTION_WEIGHT = 10;
 const LONGEST_LINE = 1000;
+const LONGEST_WORD = 200;
+
+/** @param {string} text Finds where a long line may end: after a space if one is near, and never inside a character. */
+function cutOf(text) {
+  const space = text.indexOf(" ", LONGEST_LINE);
+  if (space >= 0 && space < LONGEST_LINE + LONGEST_WORD) return space + 1;
+  if (text.length < LONGEST_LINE + LONGEST_WORD) return text.length;
+  return LONGEST_LINE + Number(/[\ud800-\udbff]/.test(text[LONGEST_LINE - 1]));
+}
 
 export class LineWriter {
   /** @type {Line[]} */
@@ -51,8 +60,14 @@ export class LineWriter {
   }
 
   end() {
-    if (this.joined) this.space();
-    else this.open = undefined;
+    if (this.joined) return this.space();
+    this.trim();
+    this.open = undefined;
+  }
+
+  trim() {
+    const last = this.open?.pieces.at(-1);
+    if (last?.text) last.text = last.text.trimEnd();
   }
 
   space() {
@@ -79,8 +94,7 @@ export class LineWriter {
         this.line(from).goesOn = true;
       }
       const line = this.line(from);
-      // A cut never falls between the halves of a character.
-      const size = this.joined ? text.length : LONGEST_LINE + Number(/[\ud800-\udbff]/.test(text[LONGEST_LINE - 1] ?? ""));
+      const size = this.joined ? text.length : cutOf(text);
       const last = line.pieces.at(-1);
       if (last?.text === undefined) line.pieces.push({ text: text.slice(0, size) });
       else last.text += text.slice(0, size);
@@ -99,6 +113,7 @@ export class LineWriter {
 
   /** @param {Part} from */
   cellEdge(from) {
+    this.trim();
     const line = this.line(from);
     line.pieces.push({ cell: true });
     line.weight++;
