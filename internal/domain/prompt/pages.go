@@ -55,7 +55,7 @@ func (h *history) show(from, to int) {
 		e.view.changes = ""
 		if base, changed := h.base(i); base != nil {
 			// A page is shown whole again once its changes add up to as much.
-			if text := e.view.changesSince(base); len(text) < min(e.view.size()*3/4, room/2) && changed+len(text) < max(e.view.size(), leastRoom) {
+			if text := e.view.changesSince(base); len(text) < min(e.view.size()*3/4, room/2) && changed+len(text) < max(e.view.size(), room/8) {
 				e.view.changes = text
 			}
 		}

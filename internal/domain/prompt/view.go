@@ -91,7 +91,10 @@ func (v view) changesSince(base *browser.Page) string {
 	if p.NextOffset != base.NextOffset {
 		out += goesOn(p.NextOffset)
 	}
-	return out + statusAdvice[p.Status]
+	if p.Status != base.Status || p.Status == browser.Loading {
+		out += statusAdvice[p.Status]
+	}
+	return out
 }
 
 func goesOn(offset int) string {

@@ -96,6 +96,9 @@ func (j *job) maxChars() int {
 }
 
 func (j *job) wanted() wanted {
+	if j.a.Brief {
+		return wanted{Chars: signInLength + 1} // The page's status is judged from its beginning.
+	}
 	// The page counts in UTF-16, where a character may be two.
 	w := wanted{Controls: agentControls, Chars: 2*j.a.Offset + j.maxChars() + secretMargin, Focus: j.a.Focus}
 	if !j.a.Agent() {

@@ -49,6 +49,9 @@ func (j *job) present(seen *observation) {
 	if next > 0 && j.a.Offset == 0 && (j.a.Verb != browser.Snapshot || j.a.MaxChars == 0) {
 		text, next = withVisible(text, s.Mask(seen.Visible))
 	}
+	if j.a.Brief {
+		text, next = "", 0
+	}
 	dialog := read(s, func() *browser.Dialog { return s.lastDialog })
 	if dialog != nil {
 		dialog = &browser.Dialog{Type: dialog.Type, Message: s.show(dialog.Message, longestDialog), Accepted: dialog.Accepted}
@@ -72,7 +75,7 @@ func (j *job) present(seen *observation) {
 		Status: seen.status(), HTTPStatus: seen.HTTPStatus, Text: text, NextOffset: next,
 		Controls: listed, TotalControls: seen.Total, Truncated: len(listed) < seen.Total, Tabs: s.Tabs(), LastDialog: dialog, Messages: messages,
 	}
-	if j.a.View {
+	if j.a.View && !j.a.Brief {
 		seen.View = cmp.Or(seen.View, &documentView{})
 		handles = j.presentView(seen, controls, page)
 	}

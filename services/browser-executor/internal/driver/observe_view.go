@@ -162,6 +162,7 @@ func (j *job) presentView(seen *observation, listed []item, page *browser.Page) 
 			ids.whole, ids.document = ids.views, seen.document
 		}
 	})
+	unmarkIfMostlyNew(whole.Lines)
 	view := pageview.Write(whole, pageview.Request{Offset: j.a.Offset, Size: j.viewSize(), Searched: j.a.Focus != "" && !v.Unmatched})
 	page.View, page.NextOffset, page.ViewBreaks = cmp.Or(view.Text, "(nothing to read)"), view.Next, view.Breaks
 	if v.Unmatched {
@@ -172,6 +173,22 @@ func (j *job) presentView(seen *observation, listed []item, page *browser.Page) 
 		}
 	}
 	return handles
+}
+
+// unmarkIfMostlyNew drops the marks of a page that has been drawn anew, where they would single out nothing.
+func unmarkIfMostlyNew(lines []pageview.Line) {
+	const many = 40
+	var marked []*pageview.Control
+	for _, line := range lines {
+		for _, piece := range line.Pieces {
+			if piece.Control != nil && piece.Control.New {
+				marked = append(marked, piece.Control)
+			}
+		}
+	}
+	for _, c := range marked {
+		c.New = len(marked) <= many
+	}
 }
 
 func (s *Session) viewControl(it *viewItem) *pageview.Control {

@@ -53,13 +53,13 @@ type draft struct {
 	head   int
 }
 
-// Write fits a page into a size. It gives up the addresses of links first,
-// then long menus, and only then cuts the text.
+// Write fits a page into a size. It gives up the addresses of links once the page
+// fills half of that, then long menus, and only then cuts the text.
 func Write(page Page, r Request) View {
 	d := newDraft(page, r.Offset)
-	writer := lineWriter{origin: page.Origin, hrefs: true}
+	writer := lineWriter{origin: page.Origin, hrefs: true, searched: r.Searched}
 	over := func() bool { return page.More || sizeOf(d.texts) > r.Size }
-	if d.texts = writer.write(d.lines); over() && !r.Searched {
+	if d.texts = writer.write(d.lines); (page.More || sizeOf(d.texts) > r.Size/2) && !r.Searched {
 		writer.hrefs = false
 		d.texts = writer.write(d.lines)
 		if r.Offset == 0 && over() {

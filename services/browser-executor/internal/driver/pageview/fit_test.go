@@ -26,7 +26,7 @@ func TestAddressesGoFirstThenMenusAndThenText(t *testing.T) {
 	for _, c := range []struct {
 		size                int
 		hrefs, folded, ends bool
-	}{{20000, true, false, true}, {6000, false, false, true}, {2500, false, true, true}, {1500, false, true, false}} {
+	}{{40000, true, false, true}, {6000, false, false, true}, {2500, false, true, true}, {1500, false, true, false}} {
 		v := Write(page, Request{Size: c.size})
 		has := func(text string) bool { return strings.Contains(v.Text, text) }
 		if len(v.Text) > c.size || has(`href="/pp`) != c.hrefs || has("are folded") != c.folded || has("The end.") != c.ends || (v.Next == 0) != c.ends {

@@ -17,7 +17,7 @@ import (
 const (
 	// A select with more than mostOptions lists fewOptions, and those that are selected.
 	mostOptions, fewOptions = 40, 12
-	longestHref             = 120
+	longestHref             = 100
 )
 
 // Line is a line of a page, as page/view/writer.js describes it.
@@ -61,7 +61,8 @@ type Control struct {
 type lineWriter struct {
 	// origin is left out of the addresses that begin with it.
 	origin string
-	hrefs  bool
+	// hrefs says that links have their addresses; searched, long ones too.
+	hrefs, searched bool
 	// firstWith has, for each list of options, the first select that listed it.
 	firstWith map[string]string
 }
@@ -126,8 +127,8 @@ func (w lineWriter) control(c *Control, joint string) string {
 	if c.Shown != "" {
 		out.WriteString(" text=" + quote(c.Shown))
 	}
-	if w.hrefs && c.Href != "" {
-		out.WriteString(" href=" + quote(w.shortened(c.Href)))
+	if href := w.shortened(c.Href); w.hrefs && href != "" && (w.searched || len(href) <= longestHref) {
+		out.WriteString(" href=" + quote(href))
 	}
 	if b := c.Box; b != nil {
 		fmt.Fprintf(&out, " at=%.0f,%.0f size=%.0fx%.0f", b[0]+b[2]/2, b[1]+b[3]/2, b[2], b[3])
@@ -139,10 +140,7 @@ func (w lineWriter) control(c *Control, joint string) string {
 
 func (w lineWriter) shortened(href string) string {
 	if path, ok := strings.CutPrefix(href, w.origin+"/"); ok {
-		href = "/" + path
-	}
-	if runes := []rune(href); len(runes) > longestHref {
-		return string(runes[:longestHref]) + "…"
+		return "/" + path
 	}
 	return href
 }

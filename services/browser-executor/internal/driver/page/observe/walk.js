@@ -21,6 +21,7 @@ import { escapesFrom, isTuckedAway, Legibility } from "./unseen.js";
  * @property {number} heard how many levels further down a listener above may still serve a list
  * @property {boolean} faded its text cannot be seen
  * @property {boolean} visible
+ * @property {boolean} pinned no scrolling moves it
  * @property {string} cursor
  * @property {number} depth
  * @property {Part} [part]
@@ -173,7 +174,7 @@ export class Walk {
     this.isFocus = isFocus;
     this.root = parts ? /** @type {Part} */ (/** @type {unknown} */ ({ children: [], display: "block", box: new DOMRect() })) : undefined;
     const place = {
-      dialog: false, control: false, pointer: false, delegated: false, heard: 0, faded: false, visible: true, cursor: "auto", depth: 0, part: this.root,
+      dialog: false, control: false, pointer: false, delegated: false, heard: 0, faded: false, visible: true, pinned: false, cursor: "auto", depth: 0, part: this.root,
     };
     if (document.documentElement) this.visit(document.documentElement, place);
   }
@@ -264,6 +265,9 @@ export class Walk {
     const hiding = hidingOf(el, style, box, outer);
     if (hiding && showsOnHover(el, hiding)) return this.visitHoverOnly(el, box, style, outer);
     if (hiding === "display" || isCollapsed(el, style)) return this.visitCollapsed(el, box, style, outer);
+    const pinned = outer.pinned || (style.position === "fixed" && !(/** @type {HTMLElement} */ (el).offsetParent));
+    // A drawer that is shut waits beside the screen.
+    if (pinned && !kind && where !== IN_VIEW && box.width > 0 && box.height > 0) return;
     const { cursor } = style;
     const inView = where === IN_VIEW || display === "contents";
     /** @type {Place} */
@@ -276,6 +280,7 @@ export class Walk {
       heard: outer.heard - 1,
       faded: outer.faded || hiding === "place" || (hiding === "opacity" && (where === IN_VIEW || !mayFadeIn(style))),
       visible: style.visibility === "visible",
+      pinned: pinned && style.overflow === "visible",
       depth: outer.depth + 1,
     };
     place.part = this.addPart(el, box, style, outer, { display, inView, ownCursor: cursor === outer.cursor ? "" : cursor });

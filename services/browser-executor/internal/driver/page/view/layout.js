@@ -1,7 +1,7 @@
 // Turns what a walk found into lines, in reading order.
 import { delegates, hearsDrags, hearsHovers } from "../dom/bridge.js";
 import { declaredKind, hasClickListener, isOperable, valueOf } from "../dom/controls.js";
-import { DIALOGS, labelOf } from "../dom/names.js";
+import { DIALOGS, labelOf, nameOf } from "../dom/names.js";
 import { holdsSecret } from "../dom/secrets.js";
 import { climb, elementAt, encloses, tidy } from "../dom/tree.js";
 import { gridRowsOf, isStrip, isTable, partsIn, RowFinder } from "./rows.js";
@@ -21,6 +21,7 @@ const SHAPES = "rect, circle, ellipse, polygon, polyline, line, path, image, tex
 const LARGEST_ICON = 48;
 // A group of more shapes is a background, such as a grid.
 const MOST_SHAPES_IN_A_GROUP = 30;
+const THINNEST = 7;
 const SMALLEST_PANE = 60;
 
 /** @param {Part} part @returns {string} */
@@ -79,6 +80,11 @@ function takesPointer(part) {
   }
   return (hearsHovers.has(el) || el.matches("[onmouseover], [onmouseenter]")) && size < LONGEST_SHOWN && box.height < 200 &&
     !holds(part, (inner) => inner.control);
+}
+
+/** @param {Part} part A rule or a border that can be dragged is nothing to operate. */
+function isEdge({ el, box, size, children }) {
+  return size === 0 && !children.length && Math.min(box.width, box.height) < THINNEST && !(el instanceof SVGElement) && !declaredKind(el) && !nameOf(el);
 }
 
 /** @param {Part} part An editor or a long list reuses its lines, and places each by itself. */
@@ -153,7 +159,7 @@ export class Layout {
     const operable = part.control || (this.controlDepth === 0 || el instanceof SVGElement) && takesPointer(part);
     const cells = this.rows.cellsOf(part);
     if (cells) return this.row(part, cells, operable);
-    if (operable) return this.control(part);
+    if (operable && !isEdge(part)) return this.control(part);
     if (el instanceof HTMLLabelElement && this.repeatsName(el, part)) {
       out.owed += part.size;
       return this.controlsOnly(part);
@@ -207,7 +213,7 @@ export class Layout {
   row(part, cells, operable) {
     const { out, table } = this;
     out.end();
-    if (table && !table.header) {
+    if (table && !table.header && !(table.part.el instanceof HTMLTableElement && table.part.el.rows.length < 2)) {
       out.mention({ el: table.part.el, what: "table", shown: "" }, part);
       out.end();
     }

@@ -84,7 +84,7 @@ export class RowFinder {
 
   /** @param {Part} list Notes the children that are laid out as rows with the same columns. */
   findAlike(list) {
-    const strips = partsIn(list).filter((part) => !isRow(part) && isStrip(part));
+    const strips = partsIn(list).filter((part) => !isRow(part) && isStrip(part) && !isLabelledField(partsIn(part)));
     for (const rows of Map.groupBy(strips, (row) => partsIn(row).length).values()) {
       const cells = rows.map(partsIn);
       const used = cells[0].flatMap((_, i) => (cells.some((row) => !isBlank(row[i])) ? i : []));
@@ -96,6 +96,12 @@ export class RowFinder {
   }
 }
 
+/** @param {Part[]} cells A form that puts its labels beside its fields is no table. */
+function isLabelledField([{ el }]) {
+  const label = el.localName === "label" ? el : el.querySelector("label");
+  return label instanceof HTMLLabelElement && label.control !== null && !el.contains(label.control);
+}
+
 /** @param {Part} part */
 function hasOwnWords(part) {
   return part.children.some((child) => "text" in child && child.text.trim() !== "");
@@ -104,10 +110,10 @@ function hasOwnWords(part) {
 /** @param {Part} part Says whether its children stand side by side, each about a line high. */
 export function isStrip(part) {
   if (part.box.height > TALLEST_CELL || part.size > LONGEST_ROW || part.children.length < 2 || hasOwnWords(part)) return false;
-  const cells = partsIn(part);
+  const cells = partsIn(part).filter((cell) => !cell.onHover);
   const boxed = /flex|grid/.test(part.display) || cells.every((cell) => cell.display !== "inline");
   return boxed && cells.length > 1 && !holdsRowsOrFrames(part) &&
-    cells.every((cell, i) => cell.onHover || i === 0 || cells[i - 1].onHover || cell.box.left >= cells[i - 1].box.right - 2);
+    cells.every((cell, i) => i === 0 || cell.box.left >= cells[i - 1].box.right - 2);
 }
 
 /** @param {Part} part @returns {Cells[] | undefined} Gives the rows of a CSS grid whose children are its cells. */
@@ -117,7 +123,7 @@ export function gridRowsOf(part) {
   const count = getComputedStyle(part.el).gridTemplateColumns.split(" ").filter((track) => track.endsWith("px")).length;
   if (count < 2 || cells.length <= count || cells.some((cell) => cell.box.height > TALLEST_CELL || isRow(cell)) || holdsRowsOrFrames(part)) return undefined;
   const lefts = [...new Set(cells.map((cell) => Math.round(cell.box.left)))].sort((a, b) => a - b);
-  if (lefts.length < 2) return undefined;
+  if (lefts.length < 2 || isLabelledField(cells.slice(0, count))) return undefined;
   /** @type {Cells[]} */
   const rows = [];
   let last = Infinity;

@@ -1,7 +1,7 @@
 // The page view: the lines that were asked for, with their controls described.
 import { frameId } from "../dom/bridge.js";
 import { declaredKind, describe } from "../dom/controls.js";
-import { captionOf, labelOf, LONGEST_NAME, nameOf } from "../dom/names.js";
+import { captionOf, FIELDS, labelOf, LONGEST_NAME, nameOf, textOf } from "../dom/names.js";
 import { remember, rememberPlace, rowMark } from "../dom/refs.js";
 import { focusedElement, fold, tidy } from "../dom/tree.js";
 import { channelsOf } from "../observe/unseen.js";
@@ -13,6 +13,7 @@ import { Layout, LONGEST_VALUE } from "./layout.js";
  * @typedef {{from: number, to: number}} Span a part of the view, by offsets
  */
 
+const CELLS = "td, th, [role=cell], [role=gridcell]";
 const LINES_AROUND_FOCUS = 2;
 const LONGEST_HOLDER_NAME = 40;
 /** Links outside the content are read beyond the span, since they may be folded. */
@@ -84,6 +85,23 @@ function shapeName(el, shown) {
   return nameOf(el) || shown || words || tidy(`${el.localName} ${el.classList[0] ?? ""}`);
 }
 
+/** @param {Element} field Names a field by its row and its column. */
+function nameInTable(field) {
+  const cell = field.closest("td");
+  const first = cell?.parentElement?.firstElementChild;
+  if (!cell || !first || first === cell || first.querySelector(FIELDS)) return "";
+  const header = cell.closest("table")?.rows[0].cells[cell.cellIndex];
+  return tidy(`${textOf(first)} ${header?.localName === "th" ? textOf(header) : ""}`);
+}
+
+/** @param {Mention} mention @param {{label: string, kind: string}} state */
+function viewName({ el, what, shown, concealing }, { label, kind }) {
+  if (shown && (what === "holder" || concealing)) return shown.slice(0, LONGEST_NAME);
+  if (el.matches(CELLS) && !textOf(el)) return nameOf(el);
+  // An icon often has the words that stand beside it.
+  return ((kind === "text" || kind === "select") && !nameOf(el) && nameInTable(el)) || label.replace(/^(\p{L}.{2,60}) \1(?= |$)/u, "$1");
+}
+
 /** @param {Mention} mention */
 function describePlace({ el, what }) {
   const name = labelOf(el) || tidy(el instanceof HTMLTableElement ? el.caption?.textContent : "");
@@ -100,12 +118,12 @@ function describeMentions(mentions, focus) {
   return new Map(mentions.map((mention, i) => {
     const state = states[i];
     if (!state) return /** @type {[Mention, object]} */ ([mention, describePlace(mention)]);
-    const { el, what, shown, onHover, concealing } = mention;
+    const { el, what, shown, onHover } = mention;
     const ref = remember(el, state.label, (named.get(state.label)?.length ?? 0) > 1);
     const drawn = el instanceof SVGElement || el.localName === "canvas";
-    const boxed = drawn || (!shown && !declaredKind(el) && !nameOf(el));
+    const boxed = drawn || (!shown && !declaredKind(el) && !nameOf(el) && !el.matches(CELLS));
     const { x, y, width, height } = el.getBoundingClientRect();
-    const label = drawn ? shapeName(el, shown) : what === "holder" ? shown.slice(0, LONGEST_NAME) || state.label : concealing && shown ? shown : state.label;
+    const label = drawn ? shapeName(el, shown) : viewName(mention, state);
     const extra = what === "control" && state.kind !== "text" && shown !== state.value && !fold(label).includes(fold(shown));
     return [mention, {
       ...state, ref, name: label, row: rowMark(ref), shown: extra ? shown : undefined,
