@@ -10,6 +10,7 @@ import (
 
 	"github.com/ramtrail/ramtrail/internal/domain/narrate"
 	"github.com/ramtrail/ramtrail/internal/ops/audit"
+	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/streams"
 )
 
@@ -55,7 +56,11 @@ func (c auditReplay) Run(ctx context.Context, env Env) error {
 			return err
 		}
 		sayf(env.Stdout, "")
-		return printTable(env.Stdout, stateRows(*replay.State))
+		if err := printTable(env.Stdout, stateRows(*replay.State)); err != nil || replay.Story == nil {
+			return err
+		}
+		sayf(env.Stdout, "\nThe whole story, with the runs before and after this one:")
+		return printTable(env.Stdout, storyRows(api.Story{Steps: replay.Story}))
 	})
 }
 
@@ -72,7 +77,7 @@ func timelineRows(r audit.Replay) [][]string {
 				place = strconv.Itoa(m.ID)
 			}
 		}
-		rows = append(rows, []string{place, m.At.Local().Format("2006-01-02 15:04:05.000"), audit.Who(m.Actor), m.Type, shorten(m.Summary, 160)})
+		rows = append(rows, []string{place, m.At.Local().Format("2006-01-02 15:04:05.000"), m.Who(), m.Type, shorten(m.Summary, longestDetail)})
 	}
 	return rows
 }
@@ -83,7 +88,7 @@ func stateRows(s audit.State) [][]string {
 		field("Page", s.URL), field("Session", s.Session), field("Controlled by", s.Controller),
 		field("Continues", s.Previous), field("Continued by", s.ContinuedBy), field("Held origins", strings.Join(s.Held, ", ")))
 	if s.Result != nil {
-		rows = slices.Concat(rows, field("Result", fmt.Sprintf("%s: %s", s.Result.Outcome, s.Result.Summary)), field("Data", string(s.Result.Data)))
+		rows = slices.Concat(rows, field("Result", fmt.Sprintf("%s: %s", s.Result.Outcome, s.Result.Summary)), field("Data", narrate.Readable(s.Result.Data)))
 	}
 	if s.Usage.ModelCalls > 0 {
 		rows = append(rows, []string{"Usage", fmt.Sprintf("%s, %d credits", narrate.Count(s.Usage.ModelCalls, "model call"), s.Usage.Credits)})

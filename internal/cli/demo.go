@@ -153,7 +153,7 @@ func (d *demo) order(ctx context.Context) error {
 		return err
 	}
 	d.sayf("\nRun %s", answer.Run.ID)
-	view := newProgress(d.env.Stdout, answer.Run.CreatedAt)
+	view := newProgress(d.env.Stdout, answer.Run.CreatedAt, narrator(ctx, gateway, answer.Run.ID))
 	run, err := gateway.Follow(ctx, answer.Run.ID, 0, view.show)
 	if view.close(); err != nil {
 		return err

@@ -62,7 +62,7 @@ func watch(ctx context.Context, w io.Writer, gateway *client.Client, run api.Run
 			sayf(w, "The computer is held by %s. The run waits its turn.", c.RunID)
 		}
 	}
-	view := newProgress(w, run.CreatedAt)
+	view := newProgress(w, run.CreatedAt, narrator(ctx, gateway, run.ID))
 	defer view.close()
 	return gateway.Follow(ctx, run.ID, 0, view.show)
 }

@@ -12,6 +12,8 @@ import (
 	"unicode"
 
 	"golang.org/x/term"
+
+	"github.com/ramtrail/ramtrail/internal/domain/narrate"
 )
 
 // format is the flag of every command that prints records.
@@ -67,7 +69,7 @@ func encodeJSON(w io.Writer, value any, indent string) error {
 		return err
 	}
 	// JSON lets the controls past ASCII stand as they are.
-	for _, r := range encoded.String() {
+	for _, r := range narrate.Readable(encoded.Bytes()) {
 		if r != '\n' && steers(r) {
 			fmt.Fprintf(&safe, `\u%04x`, r)
 		} else {

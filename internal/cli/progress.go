@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -21,11 +22,12 @@ const (
 )
 
 // progress prints events as they come. A pipe gets one plain line for each. A
-// terminal gets the ones that matter to a person, above a line that shows what goes on now.
+// terminal gets the run's story, above a line that shows what goes on now.
 type progress struct {
 	w     io.Writer
 	live  bool
 	start time.Time
+	tell  func(api.Event) narrate.Line
 	stop  func()
 
 	mu    sync.Mutex
@@ -33,8 +35,8 @@ type progress struct {
 	since time.Time
 }
 
-func newProgress(w io.Writer, start time.Time) *progress {
-	p := &progress{w: w, start: start, live: columns(w) > 0 && os.Getenv("TERM") != "dumb", now: "queued", since: time.Now(), stop: func() {}}
+func newProgress(w io.Writer, start time.Time, tell func(api.Event) narrate.Line) *progress {
+	p := &progress{w: w, start: start, tell: tell, live: columns(w) > 0 && os.Getenv("TERM") != "dumb", now: "queued", since: time.Now(), stop: func() {}}
 	if p.live {
 		done := make(chan struct{})
 		var spinning sync.WaitGroup
@@ -63,7 +65,7 @@ func (p *progress) spin(done <-chan struct{}) {
 func (p *progress) write(text string) { _, _ = io.WriteString(p.w, text) }
 
 func (p *progress) show(e api.Event) {
-	told := narrate.Event(e)
+	told := p.tell(e)
 	detail := shorten(plain(told.Detail), longestDetail)
 	if !p.live {
 		sayf(p.w, "%s", eventLine(e, detail))
@@ -74,9 +76,8 @@ func (p *progress) show(e api.Event) {
 	if told.Doing != "" {
 		p.now, p.since = shorten(plain(told.Doing), longestDetail), time.Now()
 	}
-	if told.Notable {
-		p.write(eraseLine + paint("2", fmt.Sprintf("%3d %6.2fs", e.ID, e.At.Sub(p.start).Seconds())) + "  " +
-			paint(tint(told), fmt.Sprintf("%-17s", plain(e.Type))) + " " + detail + "\n")
+	if told.Notable() {
+		p.write(eraseLine + paint("2", fmt.Sprintf("%3d %6.2fs", e.ID, e.At.Sub(p.start).Seconds())) + "  " + paint(tint(told), detail) + "\n")
 	}
 }
 
@@ -94,7 +95,7 @@ func tint(told narrate.Line) string {
 	if told.Trouble {
 		return "33"
 	}
-	return "36"
+	return cmp.Or(map[api.StepKind]string{api.StepWrite: "36", api.StepReason: "2"}[told.Kind], "0")
 }
 
 // paint wraps text in a terminal's graphic rendition.

@@ -18,6 +18,7 @@ import (
 type runsCommand struct {
 	List      runsList      `cmd:"" help:"List runs, newest first."`
 	Show      runsShow      `cmd:"" help:"Show a run."`
+	Story     runsStory     `cmd:"" help:"Tell a run and its continuations in sentences."`
 	Events    runsEvents    `cmd:"" help:"Print a run's events."`
 	Cancel    runsCancel    `cmd:"" help:"Stop a run. What it has done stays done."`
 	Continue  runsContinue  `cmd:"" help:"Go on from a paused or ended run, and follow the new run."`
@@ -117,6 +118,7 @@ func runRows(answer api.RunAnswer) (rows [][]string) {
 	if r.Cancelling && !r.Status.Ended() {
 		add("Stopping", "yes")
 	}
+	add("Waits for", r.WaitingFor)
 	add("Runtime", string(r.Runtime))
 	add("Goal", r.Prompt)
 	add("Computer", r.ComputerID)
@@ -133,7 +135,7 @@ func runRows(answer api.RunAnswer) (rows [][]string) {
 	} else if r.Result != nil {
 		add("Outcome", outcome(*r.Result))
 		add("Summary", r.Result.Summary)
-		add("Data", string(r.Result.Data))
+		add("Data", narrate.Readable(r.Result.Data))
 	}
 	if u := r.Usage; u.ModelCalls > 0 {
 		add("Model", r.Model)
@@ -156,11 +158,12 @@ func (c runsEvents) Run(ctx context.Context, env Env) error {
 	if err != nil {
 		return err
 	}
+	tell := narrator(ctx, gateway, c.ID)
 	emit := func(e api.Event) {
 		if c.JSON {
 			_ = printJSONLine(env.Stdout, e) // a closed pipe ends the process
 		} else {
-			sayf(env.Stdout, "%s", eventLine(e, shorten(plain(narrate.Event(e).Detail), longestDetail)))
+			sayf(env.Stdout, "%s", eventLine(e, shorten(plain(tell(e).Detail), longestDetail)))
 		}
 	}
 	if c.Follow {

@@ -46,6 +46,8 @@ type RunRequest struct {
 	Recipe string `json:"recipe,omitempty"`
 	// Gaps are those of a recipe whose steps were pasted. The result warns of each.
 	Gaps []Gap `json:"gaps,omitempty"`
+	// Pictures keeps a screenshot of each step of a script. An agent's steps always have one.
+	Pictures bool `json:"pictures,omitempty"`
 	// Record hands the browser to a person, and keeps what they do for the run's recipe. It takes no steps.
 	Record bool `json:"record,omitempty"`
 }

@@ -23,6 +23,7 @@ paths:
       summary: Get the bytes of a download or a screenshot
       parameters:
         - {name: id, in: path, required: true, description: The artifact., schema: {type: string}}
+        - {name: name, in: query, description: "Which of its names to save it under, when a run has several files with the same bytes.", schema: {type: string}}
       responses:
         "200":
           description: The bytes, as an attachment.

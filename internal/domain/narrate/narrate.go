@@ -1,53 +1,37 @@
-// Package narrate puts a run's events into a line each, for those who watch it.
-// A line may quote a page or a model: whoever shows it must treat it as text.
+// Package narrate tells a run in sentences: "Clicked Place order. Sent POST /order: 200."
+// The console, the CLI, replays and reports all take their words from here.
+// A sentence may quote a page or a model: whoever shows it must treat it as text.
 package narrate
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"strings"
 
+	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/internal/domain/run"
 	"github.com/ramtrail/ramtrail/pkg/api"
-	"github.com/ramtrail/ramtrail/pkg/browser"
 )
 
-// Line is what there is to say of an event beside its type.
+// Line is what there is to say of a fact beside its type.
 type Line struct {
 	Detail string
 	// Doing is what the run is busy with from now on, if that has changed.
 	Doing string
-	// Notable is false for bookkeeping. Trouble marks what did not go as asked.
-	Notable, Trouble bool
+	// Kind is empty for bookkeeping, which a story leaves out. Trouble marks what did not go as asked.
+	Kind    api.StepKind
+	Trouble bool
 }
 
-// Event tells of one event. One of an unknown type has an empty Line.
-func Event(e api.Event) Line {
-	if tell, known := tellers[e.Type]; known {
-		return tell(e.Data)
-	}
-	return Line{}
+// Notable reports whether the line belongs in a story.
+func (l Line) Notable() bool { return l.Kind != "" }
+
+func say(kind api.StepKind, format string, args ...any) Line {
+	return Line{Detail: strings.TrimSpace(fmt.Sprintf(format, args...)), Kind: kind}
 }
 
-type teller func(data json.RawMessage) Line
-
-func from[F any](tell func(F) Line) teller {
-	return func(data json.RawMessage) Line {
-		var f F
-		_ = json.Unmarshal(data, &f) // a newer server's event is told as far as it is understood
-		return tell(f)
-	}
-}
-
-func always(l Line) teller { return func(json.RawMessage) Line { return l } }
-
-func notef(format string, args ...any) Line {
-	return Line{Detail: strings.TrimSpace(fmt.Sprintf(format, args...)), Notable: true}
-}
-
-func troublef(format string, args ...any) Line {
-	l := notef(format, args...)
+func trouble(kind api.StepKind, format string, args ...any) Line {
+	l := say(kind, format, args...)
 	l.Trouble = true
 	return l
 }
@@ -57,115 +41,161 @@ func (l Line) doing(what string) Line {
 	return l
 }
 
-var tellers = map[string]teller{
-	run.Created{}.Type():            from(created),
-	run.Preparing{}.Type():          always(Line{Doing: "opening the browser"}),
-	run.PreparationUnknown{}.Type(): from(func(f run.PreparationUnknown) Line { return troublef("%s", f.Cause) }),
-	run.Deferred{}.Type():           from(func(f run.Deferred) Line { return Line{Detail: f.Reason, Doing: "waiting for a browser: " + f.Reason} }),
-	run.Started{}.Type():            from(func(f run.Started) Line { return notef("%s", place(f.Answer)).doing("running") }),
-	run.ActionRequested{}.Type():    from(func(f run.ActionRequested) Line { return notef("%s", Action(f.Action)).doing(Action(f.Action)) }),
-	run.ActionFinished{}.Type():     from(finished),
-	run.WriteRecorded{}.Type():      from(written),
-	run.SessionLost{}.Type():        from(func(f run.SessionLost) Line { return troublef("%s", f.Cause) }),
-	run.HandedOver{}.Type():         from(func(f run.HandedOver) Line { return troublef("at step %d: %s", f.Step, f.Reason) }),
-	run.StepSkipped{}.Type():        from(func(f run.StepSkipped) Line { return troublef("optional step %s: %s", f.At, f.Reason) }),
-	run.SigningIn{}.Type():          from(func(f run.SigningIn) Line { return notef("at %s", f.URL).doing("signing in") }),
-	run.Rewound{}.Type():            from(func(f run.Rewound) Line { return notef("the steps since %s are done again", f.URL) }),
-	run.Repaired{}.Type():           always(notef("the recipe goes on")),
-	run.ModelRequested{}.Type():     from(func(f run.ModelRequested) Line { return Line{Detail: f.Model, Doing: "asking " + f.Model} }),
-	run.ModelFailed{}.Type():        from(func(f run.ModelFailed) Line { return troublef("%s", f.Message).doing("waiting to ask again") }),
-	run.ModelAnswered{}.Type():      from(answered),
-	run.Noted{}.Type():              from(func(f run.Noted) Line { return notef("%s", f.Text) }),
-	run.Paused{}.Type(): from(func(f run.Paused) Line {
-		return troublef("%s (%s)", f.Need.Type, f.Reason).doing("waiting for a person")
-	}),
-	run.ControlTaken{}.Type():    always(notef("").doing("a person is in control")),
-	run.ControlReleased{}.Type(): from(func(f run.ControlReleased) Line { return notef("%s", f.Reason).doing("waiting to be continued") }),
-	run.ApprovalDecided{}.Type(): from(func(f run.ApprovalDecided) Line { return notef("approved: %t", f.Approved) }),
-	run.Closing{}.Type():         always(Line{Doing: "saving logins"}),
-	run.Continued{}.Type():       from(func(f run.Continued) Line { return notef("by %s", f.By) }),
-	run.CancelRequested{}.Type(): always(troublef("").doing("stopping")),
-	run.Cancelled{}.Type():       always(troublef("")),
-	run.Completed{}.Type():       from(func(f run.Completed) Line { return notef("%s", f.Result.Outcome) }),
-	run.Failed{}.Type():          from(func(f run.Failed) Line { return troublef("%s", f.Result.Code) }),
+// Narrator tells one run's facts, given in order. The zero value is ready, and may begin in the middle.
+// It says what was typed if the facts' seals are open, or else as far as the page showed it afterwards.
+type Narrator struct {
+	asked run.ActionRequested
+	// page is the address that the browser was last seen at.
+	page string
+	// controller is the name of the person who last took control.
+	controller string
 }
 
-func created(f run.Created) Line {
-	switch {
+// Tell tells the next fact. One that it does not know has an empty Line.
+func (n *Narrator) Tell(e fact.Entry) Line {
+	line, _ := n.tell(e)
+	return line
+}
+
+// Knows reports whether there are words for this type of fact.
+func (n Narrator) Knows(f fact.Fact) bool {
+	_, known := n.tell(fact.Entry{Fact: f})
+	return known
+}
+
+func (n *Narrator) tell(e fact.Entry) (Line, bool) {
+	for _, tell := range []func(fact.Entry) (Line, bool){n.life, n.browser, n.people, model, script} {
+		if line, known := tell(e); known {
+			return line, true
+		}
+	}
+	return Line{}, false
+}
+
+func (n *Narrator) life(e fact.Entry) (Line, bool) {
+	switch f := e.Fact.(type) {
+	case run.Created:
+		return created(f, e.Actor), true
+	case run.Moved:
+		return say(api.StepRun, "Its computer was moved to the pool %s.", f.Pool), true
+	case run.Paused:
+		return trouble(api.StepRun, "Paused. %s", why(f.Need)).doing("waiting for a person"), true
+	case run.Continued:
+		return Line{Detail: "It goes on as " + f.By + "."}, true
+	case run.CancelRequested:
+		return trouble(api.StepPerson, "%s cancelled the run.", Who(e.Actor)).doing("stopping"), true
+	case run.Cancelled:
+		return trouble(api.StepRun, "%s", cmp.Or(f.Result.Summary, "The run was cancelled.")), true
+	case run.Completed:
+		if f.Result.Outcome == api.OutcomeFailure {
+			return trouble(api.StepRun, "Finished without reaching its goal."), true
+		}
+		return say(api.StepRun, "Finished."), true
+	case run.Failed:
+		return trouble(api.StepRun, "Failed (%s).", f.Result.Code), true
+	}
+	return Line{}, false
+}
+
+func created(f run.Created, by fact.Actor) Line {
+	switch r := f.Request; {
+	case f.Previous != "" && f.Message != "":
+		return say(api.StepPerson, "%s continued the run, and said: %s", Who(by), quote(f.Message))
 	case f.Previous != "":
-		return notef("goes on from %s", f.Previous)
-	case f.Request.Runtime == api.Script:
-		return notef("script of %s", Count(len(f.Request.Steps), "step"))
+		return say(api.StepPerson, "%s continued the run.", Who(by))
+	case r.Record:
+		return say(api.StepPerson, "%s started a recording.", Who(by))
+	case r.Recipe != "":
+		return say(api.StepPerson, "%s started the recipe %s.", Who(by), r.Recipe)
+	case r.Runtime == api.Script:
+		return say(api.StepPerson, "%s started a script of %s.", Who(by), Count(len(r.Steps), "step"))
 	}
-	return notef("%s", f.Request.Prompt)
+	return say(api.StepPerson, "%s set the goal: %s", Who(by), f.Request.Prompt)
 }
 
-// Count is a number with its noun.
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
+// why is the cause of a pause: its explanation's first sentence, without what to do about it.
+func why(need api.Need) string {
+	if need.Reason == api.ReasonAgentRequest {
+		return "The agent asks for a person: " + quote(need.Details.Message)
 	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	explained := run.Explain(need)
+	if at := strings.LastIndex(explained, ". "); at > 0 {
+		return explained[:at+1]
+	}
+	return explained
 }
 
-func finished(f run.ActionFinished) Line {
-	switch a := f.Answer; {
-	case a.Skipped:
-		return notef("skipped")
-	case a.Uncertain:
-		return troublef("uncertain: %s", a.Error)
-	case !a.ActionOK:
-		return troublef("%s: %s", a.Code, a.Error)
-	case len(a.Result) > 0:
-		return notef("%s", a.Result)
+func (n *Narrator) people(e fact.Entry) (Line, bool) {
+	switch f := e.Fact.(type) {
+	case run.ControlTaken:
+		n.controller = Who(e.Actor)
+		return say(api.StepPerson, "%s took control of the browser.", n.controller).doing("a person is in control"), true
+	case run.ControlReleased:
+		if f.Reason != "" {
+			return say(api.StepPerson, "Control was taken back: %s", ended(f.Reason)).doing("waiting to be continued"), true
+		}
+		return say(api.StepPerson, "%s released control.", Who(e.Actor)).doing("waiting to be continued"), true
+	case run.ApprovalDecided:
+		if f.Approved {
+			return say(api.StepPerson, "%s approved it.", Who(e.Actor)), true
+		}
+		return trouble(api.StepPerson, "%s refused it.", Who(e.Actor)), true
+	case run.Reconciled:
+		return say(api.StepPerson, "%s reconciled the run: its first page had opened.", Who(e.Actor)), true
 	}
-	return Line{Detail: place(f.Answer)}
+	return Line{}, false
 }
 
-func written(f run.WriteRecorded) Line {
-	l := notef("%s %s %s", f.Method, f.URL, f.State)
-	if f.Status != 0 {
-		l.Detail += fmt.Sprintf(" %d", f.Status)
+func model(e fact.Entry) (Line, bool) {
+	switch f := e.Fact.(type) {
+	case run.ModelRequested:
+		return Line{Detail: f.Model, Doing: "asking " + f.Model}, true
+	case run.ModelFailed:
+		return trouble(api.StepRun, "The model gave no answer: %s", ended(f.Message)).doing("waiting to ask again"), true
+	case run.ModelAnswered:
+		if strings.TrimSpace(f.Text) != "" {
+			return say(api.StepReason, "%s", f.Text), true
+		}
+		var tools []string
+		for _, call := range f.Calls {
+			tools = append(tools, call.Tool)
+		}
+		return Line{Detail: strings.Join(tools, ", ")}, true
+	case run.Noted:
+		return say(api.StepReason, "Noted: %s", f.Text), true
+	case run.CallsDropped:
+		return Line{Detail: fmt.Sprintf("Left %s undone: %s", Count(len(f.Calls), "call"), ended(f.Reason))}, true
+	case run.Nudged:
+		return Line{Detail: f.Text}, true
 	}
-	if f.Reason != "" {
-		l.Detail += ": " + f.Reason
-	}
-	l.Trouble = !f.Left() || f.Holds()
-	return l
+	return Line{}, false
 }
 
-func answered(f run.ModelAnswered) Line {
-	var tools []string
-	for _, call := range f.Calls {
-		tools = append(tools, call.Tool)
+func script(e fact.Entry) (Line, bool) {
+	switch f := e.Fact.(type) {
+	case run.HandedOver:
+		return trouble(api.StepRun, "The agent took over at step %d: %s", f.Step, ended(f.Reason)), true
+	case run.StepSkipped:
+		return trouble(api.StepRun, "Went on without the optional step %s: %s", f.At, ended(f.Reason)), true
+	case run.SigningIn:
+		return say(api.StepRun, "The site asked for a sign-in at %s", f.URL).doing("signing in"), true
+	case run.Rewound:
+		return say(api.StepRun, "Went back to do again the steps that the page had lost."), true
+	case run.Repaired:
+		return say(api.StepRun, "The agent handed back to the recipe."), true
 	}
-	return notef("%s", cmp.Or(f.Text, strings.Join(tools, ", ")))
+	return Line{}, false
 }
 
-func place(a browser.Answer) string {
-	title := ""
-	if a.Page != nil {
-		title = a.Page.Title
-	} else if a.View != nil {
-		title = a.Title
+// Who is the author of a commit, as the subject of a sentence.
+func Who(actor fact.Actor) string {
+	switch {
+	case actor.Name != "":
+		return actor.Name
+	case actor.Kind == fact.Person("").Kind:
+		return fmt.Sprintf("Someone with the account's shared sign-in (%s)", actor.ID)
+	case actor.Kind == fact.Key("").Kind:
+		return "An API client"
 	}
-	if title == "" {
-		return a.Location()
-	}
-	return fmt.Sprintf("%q %s", title, a.Location())
-}
-
-// Action names an action and what it aims at, and never what it types.
-func Action(a browser.Action) string {
-	words := []string{string(a.Verb), a.URL, a.ControlID(), a.Role, a.Selector}
-	if name := cmp.Or(a.Label, a.Text, a.Name); name != "" {
-		words = append(words, fmt.Sprintf("%q", name))
-	}
-	for _, field := range a.Fields {
-		words = append(words, field.ID)
-	}
-	if a.As != "" {
-		words = append(words, "as", a.As)
-	}
-	return strings.Join(strings.Fields(strings.Join(append(words, a.Key), " ")), " ")
+	return "The service"
 }

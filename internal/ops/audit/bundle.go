@@ -13,6 +13,7 @@ import (
 
 	"github.com/ramtrail/ramtrail/internal/domain/action"
 	"github.com/ramtrail/ramtrail/internal/store/eventlog"
+	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/streams"
 )
@@ -61,6 +62,7 @@ type Export struct {
 type Chapter struct {
 	State
 	Events []Moment
+	Story  []api.StoryStep
 }
 
 // Export reads a run for a bundle and a report.
@@ -88,7 +90,8 @@ func (a *Auditor) chapter(ctx context.Context, id string) (Chapter, []commit, er
 	if err != nil {
 		return Chapter{}, nil, err
 	}
-	chapter := Chapter{State: stateAfter(story[0].Subject, entries), Events: moments(story...)}
+	chapter := Chapter{State: stateAfter(story[0].Subject, entries)}
+	chapter.Events, chapter.Story = a.tellRun(ctx, id, story)
 	actions, err := a.subject(ctx, streams.Action("*", chapter.Account, id))
 	if err != nil {
 		return Chapter{}, nil, err

@@ -12,6 +12,7 @@ import (
 	"github.com/ramtrail/ramtrail/internal/domain/action"
 	"github.com/ramtrail/ramtrail/internal/store/eventlog"
 	"github.com/ramtrail/ramtrail/internal/store/natsclient"
+	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/streams"
 )
@@ -27,6 +28,8 @@ const (
 type Replay struct {
 	Events []Moment `json:"events"`
 	State  *State   `json:"state,omitempty"`
+	// Story tells the whole chain, for a run that continues another or was continued.
+	Story []api.StoryStep `json:"story,omitempty"`
 }
 
 // Run replays a run up to an event, or with 0 to its end. With ledger, the
@@ -48,13 +51,19 @@ func (a *Auditor) Run(ctx context.Context, id string, at int, ledger bool) (Repl
 		at = len(entries)
 	}
 	state := stateAfter(commits[0].Subject, entries[:at])
-	replay := Replay{Events: moments(commits...)[:at], State: &state}
+	timeline, _ := a.tellRun(ctx, id, commits)
+	replay := Replay{Events: timeline[:at], State: &state}
+	if whole && (state.Previous != "" || state.ContinuedBy != "") {
+		if replay.Story, err = a.Story(ctx, id); err != nil {
+			return Replay{}, err
+		}
+	}
 	if !ledger {
 		return replay, nil
 	}
 	actions, err := a.subject(ctx, streams.Action("*", state.Account, id))
 	actions = slices.DeleteFunc(actions, func(c commit) bool { return !whole && c.At.After(state.At) })
-	replay.Events = interleave(replay.Events, moments(actions...))
+	replay.Events = interleave(replay.Events, told(moments(actions...)))
 	return replay, err
 }
 
@@ -94,7 +103,7 @@ func (g *gatherer) gather(ctx context.Context, span eventlog.Span, look func(eve
 		timeline = append(timeline, moments(c)...)
 		return nil
 	})
-	return timeline, err
+	return told(timeline), err
 }
 
 // Span is a stretch of time. Both ends are included, and a zero end is open.

@@ -4,13 +4,13 @@ import (
 	"context"
 	_ "embed"
 	"encoding/base64"
-	"encoding/json"
 	"html/template"
 	"io"
 	"net/http"
 	"strings"
 	"time"
 
+	"github.com/ramtrail/ramtrail/internal/domain/narrate"
 	"github.com/ramtrail/ramtrail/pkg/api"
 )
 
@@ -20,15 +20,7 @@ var reportSource string
 var reportPage = template.Must(template.New("report").Funcs(template.FuncMap{
 	"stamp": func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") },
 	"clock": func(t time.Time) string { return t.UTC().Format("15:04:05.000") },
-	"text":  func(raw json.RawMessage) string { return string(raw) },
-	"who":   Who,
-	"files": func(m Moment) []api.Artifact {
-		var named struct {
-			Artifacts []api.Artifact `json:"artifacts"`
-		}
-		_ = json.Unmarshal(m.Data, &named) // a fact of another shape names none
-		return named.Artifacts
-	},
+	"text":  narrate.Readable,
 }).Parse(reportSource))
 
 // Who shortens an actor for people: a service goes without its boot id.

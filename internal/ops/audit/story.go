@@ -8,7 +8,6 @@ import (
 
 	"github.com/ramtrail/ramtrail/internal/domain/action"
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
-	"github.com/ramtrail/ramtrail/internal/domain/narrate"
 	"github.com/ramtrail/ramtrail/internal/domain/run"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/fault"
@@ -18,14 +17,16 @@ import (
 // Moment is one fact of a timeline.
 type Moment struct {
 	// ID is the fact's position in its subject. In a run it is the event id.
-	ID       int             `json:"id"`
-	At       time.Time       `json:"at"`
-	Actor    string          `json:"actor"`
-	Type     string          `json:"type"`
-	Summary  string          `json:"summary"`
-	Subject  string          `json:"subject"`
-	Sequence uint64          `json:"sequence"`
-	Data     json.RawMessage `json:"data"`
+	ID    int       `json:"id"`
+	At    time.Time `json:"at"`
+	Actor string    `json:"actor"`
+	// ActorName is a person's name at the time.
+	ActorName string          `json:"actor_name,omitempty"`
+	Type      string          `json:"type"`
+	Summary   string          `json:"summary"`
+	Subject   string          `json:"subject"`
+	Sequence  uint64          `json:"sequence"`
+	Data      json.RawMessage `json:"data"`
 }
 
 func moments(commits ...commit) []Moment {
@@ -34,7 +35,7 @@ func moments(commits ...commit) []Moment {
 		for i, f := range c.Facts {
 			stamp := c.Stamp(f)
 			timeline = append(timeline, Moment{
-				ID: c.First + i, At: stamp.At, Actor: stamp.Actor.String(), Type: f.Type, Summary: narrate.Fact(f.Type, f.Data),
+				ID: c.First + i, At: stamp.At, Actor: stamp.Actor.String(), ActorName: stamp.Actor.Name, Type: f.Type,
 				Subject: c.Subject, Sequence: c.Seq, Data: f.Data,
 			})
 		}

@@ -72,6 +72,7 @@ func startRun(v *visit) (err error) {
 		return err
 	}
 	asked := r
+	r.Pictures = r.Runtime == api.Script
 	r.ComputerID, r.IdempotencyKey, r.MaxCalls = v.text("computer_id"), v.once(), cmp.Or(calls, r.MaxCalls)
 	r.Prompt, r.StartURL = cmp.Or(v.text("prompt"), r.Prompt), cmp.Or(v.text("start_url"), r.StartURL)
 	if err := v.permit(&r); err != nil {

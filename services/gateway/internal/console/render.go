@@ -15,7 +15,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/net/html"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
@@ -122,9 +121,9 @@ func sentence(text string) string {
 
 // indented is JSON as a person reads it: with no escape that a string can do without.
 func indented(data json.RawMessage) string {
-	text := jsontext.Value(bytes.Clone(data))
-	_ = text.Format(jsontext.WithIndent("  "), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) // it was stored as JSON
-	return string(text)
+	var text bytes.Buffer
+	_ = json.Indent(&text, data, "", "  ") // it was stored as JSON
+	return narrate.Readable(text.Bytes())
 }
 
 // withCode splits a text at its backticks. Every second piece is code.

@@ -49,10 +49,14 @@ type viewerPage struct {
 }
 
 func runViewerPage(v *visit) error {
-	r, _, err := v.news(1)
+	if err := v.awaitNews(v.id()); err != nil {
+		return err
+	}
+	answer, err := v.core.Run(v.ctx, v.who, v.id(), 0)
 	if err != nil {
 		return err
 	}
+	r := answer.Run
 	return v.show("viewer", viewerPage{ID: r.ID, Path: home + "/runs/" + r.ID, Holder: r.ControlledBy, HolderName: v.nameOf(r.ControlledBy), Run: &r})
 }
 

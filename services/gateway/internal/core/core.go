@@ -23,6 +23,7 @@ type Core struct {
 	waiters   *waiters
 	admission *admission.Admission
 	google    *google.Client
+	told      *toldRuns
 }
 
 // New makes the core. When ctx ends, every wait returns what it has, so that the server can drain.
@@ -37,7 +38,7 @@ func New(ctx context.Context, n *node.Node, db *readmodel.DB, publicURL string) 
 	}
 	return &Core{
 		PublicURL: publicURL, node: n, db: db, waiters: waiters, admission: admits,
-		google: google.New(n.Settings.Google, n.Accounts).Through(n.Settings.Browser),
+		told: newToldRuns(), google: google.New(n.Settings.Google, n.Accounts).Through(n.Settings.Browser),
 	}, nil
 }
 

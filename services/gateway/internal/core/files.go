@@ -3,8 +3,10 @@ package core
 import (
 	"cmp"
 	"context"
+	"mime"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/ramtrail/ramtrail/internal/store/blob"
@@ -50,4 +52,18 @@ func (c *Core) Artifact(ctx context.Context, who Caller, id string) (blob.Blob, 
 		err = noSuch("artifact", id)
 	}
 	return b, data, err
+}
+
+// NamedArtifact is Artifact under another of its names. A run's files with the same bytes have one id.
+// A name that the run does not list for it is ignored, so that a link cannot choose what a file is called.
+func (c *Core) NamedArtifact(ctx context.Context, who Caller, id, name string) (blob.Blob, []byte, error) {
+	b, data, err := c.Artifact(ctx, who, id)
+	if err != nil || name == "" || name == b.Name {
+		return b, data, err
+	}
+	listed, _ := c.Artifacts(ctx, who, blob.Owner(id)) // what no run owns has no other name
+	if slices.ContainsFunc(listed.Artifacts, func(a api.Artifact) bool { return a.ID == id && a.Name == name }) {
+		b.Name, b.MediaType = name, cmp.Or(mime.TypeByExtension(path.Ext(name)), b.MediaType)
+	}
+	return b, data, nil
 }

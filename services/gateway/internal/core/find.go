@@ -1,18 +1,16 @@
 package core
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/ramtrail/ramtrail/internal/domain/narrate"
 	"github.com/ramtrail/ramtrail/internal/store/readmodel"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/streams"
@@ -80,19 +78,12 @@ func mentions(r api.Run, words []string) bool {
 	if len(words) == 0 {
 		return true
 	}
-	texts := []string{r.ID, r.RootRunID, r.IdempotencyKey, r.Prompt, r.StartURL, jsonWords(r.Metadata)}
+	texts := []string{r.ID, r.RootRunID, r.IdempotencyKey, r.Prompt, r.StartURL, narrate.Readable(r.Metadata)}
 	if r.Result != nil {
-		texts = append(texts, r.Result.Code, r.Result.Summary, jsonWords(r.Result.Data))
+		texts = append(texts, r.Result.Code, r.Result.Summary, narrate.Readable(r.Result.Data))
 	}
 	text := folded(strings.Join(texts, "\n"))
 	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
-}
-
-// jsonWords is JSON without the escapes that would hide its words.
-func jsonWords(data json.RawMessage) string {
-	text := jsontext.Value(bytes.Clone(data))
-	_ = text.Format() // what is not JSON stays as it is
-	return string(text)
 }
 
 func folded(text string) string { return cases.Fold().String(norm.NFKC.String(text)) }

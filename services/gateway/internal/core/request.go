@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"regexp"
 
+	"github.com/ramtrail/ramtrail/internal/domain/narrate"
 	"github.com/ramtrail/ramtrail/pkg/api"
 )
 
@@ -21,15 +22,13 @@ func (c *Core) Request(ctx context.Context, who Caller, id string) (api.RunReque
 	return created.Whole(), err
 }
 
-var secretWords = regexp.MustCompile(`(?i)pass|pwd|secret|token|otp|cvv|cvc|card|api.?key|(^|[^a-z])pin([^a-z]|$)`)
-
 // SecretVariable reports whether a variable seems to hold a secret, by its name or by the field that it is typed into.
 func SecretVariable(r api.RunRequest, name string) bool {
 	placeholder := regexp.MustCompile(`\{\{\s*` + regexp.QuoteMeta(name) + `\s*\}\}`)
 	for _, step := range r.Steps {
-		if text, _ := json.Marshal(step); placeholder.Match(text) && secretWords.Match(text) { // it was stored as JSON
+		if text, _ := json.Marshal(step); placeholder.Match(text) && narrate.LooksSecret(string(text)) { // it was stored as JSON
 			return true
 		}
 	}
-	return secretWords.MatchString(name)
+	return narrate.LooksSecret(name)
 }

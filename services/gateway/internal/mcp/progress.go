@@ -39,6 +39,7 @@ func (s *Server) reportProgress(ctx context.Context, c *call, run string, wait f
 }
 
 func (s *Server) narrate(ctx context.Context, c *call, run api.Run, tell func(string)) {
+	var narrator narrate.Narrator
 	doing := string(run.Status)
 	for page := (api.EventPage{NextAfter: run.LastEventID}); !page.Ended; {
 		var err error
@@ -49,11 +50,11 @@ func (s *Server) narrate(ctx context.Context, c *call, run api.Run, tell func(st
 			tell(doing)
 		}
 		for _, event := range page.Events {
-			line := narrate.Event(event)
+			line := narrator.Event(event)
 			if line.Doing != "" {
 				doing = fmt.Sprintf("%.200s", line.Doing)
 			}
-			if line.Notable {
+			if line.Notable() {
 				tell(strings.TrimSpace(fmt.Sprintf("%d %s %.200s", event.ID, event.Type, line.Detail)))
 			}
 		}

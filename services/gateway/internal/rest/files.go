@@ -51,7 +51,7 @@ func (r router) upload(c call) error {
 
 // artifact sends bytes that a page chose, so no browser may run them on the console's origin.
 func (r router) artifact(c call) error {
-	b, data, err := r.Core.Artifact(c.ctx, c.who, c.id())
+	b, data, err := r.Core.NamedArtifact(c.ctx, c.who, c.id(), c.QueryParam("name"))
 	if err != nil {
 		return err
 	}

@@ -34,6 +34,7 @@ func (r router) runs() {
 	add(post, "/:id/reconcile", func(c call) error { return c.ok(r.Core.Reconcile(c.ctx, c.who, c.id())) })
 	add(get, "/:id/viewer", func(c call) error { return c.ok(r.Core.Viewer(c.ctx, c.who, c.id())) })
 	add(get, "/:id/intervention-descriptor", func(c call) error { return c.ok(r.Core.Intervention(c.ctx, c.who, c.id())) })
+	add(get, "/:id/story", r.story)
 	add(get, "/:id/effects", func(c call) error { return c.ok(r.Core.Effects(c.ctx, c.who, c.id())) })
 	add(get, "/:id/recipe", func(c call) error { return c.ok(r.Core.Recipe(c.ctx, c.who, c.id())) })
 	add(get, "/:id/artifacts", func(c call) error { return c.ok(r.Core.Artifacts(c.ctx, c.who, c.id())) })

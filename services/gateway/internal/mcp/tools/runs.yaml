@@ -33,6 +33,7 @@ tools:
         model: { type: string, description: "One of brain.models from computer_status. Leave it out for the default." }
         recipe: { type: string, description: "For script, in place of steps: a saved recipe, as name or name@3." }
         gaps: { type: array, items: { type: object }, description: "With steps from run_recipe, its gaps." }
+        pictures: { type: boolean, description: "For script: keeps a screenshot of each step." }
         record: { type: boolean, description: "For script, with no steps: hands the browser to a person, and keeps what they do for run_recipe." }
         result_schema: { type: object, description: A JSON Schema that result.data must meet. }
         steps:
