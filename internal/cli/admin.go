@@ -27,7 +27,7 @@ type adminCommand struct {
 	Computer struct {
 		Create computerCreate `cmd:"" aliases:"add" help:"Give an account a computer."`
 		List   computerList   `cmd:"" help:"List an account's computers."`
-		Change computerChange `cmd:"" aliases:"rename,move" help:"Rename a computer, or move it to another pool."`
+		Change computerChange `cmd:"" aliases:"rename,move" help:"Change a computer's label, pool, locale, time zone or window."`
 		Retire computerRetire `cmd:"" aliases:"delete" help:"Take a computer out of use, and forget its logins."`
 	} `cmd:"" help:"Make, list, change and retire computers."`
 	Person   personCommand   `cmd:"" aliases:"people" help:"Invite, list, change and remove an account's people."`
@@ -178,12 +178,13 @@ func (c keyRevoke) Run(ctx context.Context, env Env) error {
 type computerCreate struct {
 	Label string `arg:"" help:"What people call it."`
 	Pool  string `placeholder:"NAME" help:"The pool of executors that it lives in. Default: default."`
+	displayFlags
 	forAccount
 }
 
 func (c computerCreate) Run(ctx context.Context, env Env) error {
 	return about(ctx, c.forAccount, env, func(admin client.Admin, account string) (api.ComputerAnswer, error) {
-		return admin.CreateComputer(ctx, account, api.ComputerRequest{Label: c.Label, Pool: c.Pool})
+		return admin.CreateComputer(ctx, account, api.ComputerRequest{Label: c.Label, Pool: c.Pool, Display: c.display()})
 	}, func(a api.ComputerAnswer) [][]string { return field("Computer", a.Computer.ID) })
 }
 

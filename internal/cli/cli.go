@@ -39,6 +39,7 @@ type commands struct {
 	Run        runCommand        `cmd:"" group:"Use" help:"Start a run and follow it."`
 	Runs       runsCommand       `cmd:"" group:"Use" help:"List, inspect, cancel and continue runs."`
 	Credential credentialCommand `cmd:"" group:"Use" aliases:"credentials" help:"Store, change, list and delete logins."`
+	Site       siteCommand       `cmd:"" group:"Use" aliases:"sites" help:"Store what is known of a site: its reads, headers and client certificate."`
 	MCP        mcpCommand        `cmd:"" group:"Use" name:"mcp" help:"Serve MCP on standard input and output."`
 	Env        envCommand        `cmd:"" group:"Use" help:"Print the owner's URL and key for a shell."`
 

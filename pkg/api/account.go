@@ -50,6 +50,7 @@ type Computer struct {
 	Availability Availability `json:"availability"`
 	// RunID is the run that holds it.
 	RunID string `json:"run_id,omitempty"`
+	Display
 }
 
 // ComputerList is the answer of GET /api/computers.

@@ -74,6 +74,7 @@ type KeyList struct {
 type ComputerRequest struct {
 	Label string `json:"label"`
 	Pool  string `json:"pool,omitempty"`
+	Display
 }
 
 // ComputerAnswer is the answer of POST /api/admin/accounts/{id}/computers.

@@ -91,4 +91,9 @@ type CredentialChange struct {
 type ComputerChange struct {
 	Label *string `json:"label,omitempty"`
 	Pool  *string `json:"pool,omitempty"`
+	// These hold from the computer's next session. An empty one goes back to its default.
+	Locale   *string `json:"locale,omitempty"`
+	TimeZone *string `json:"time_zone,omitempty"`
+	Width    *int    `json:"width,omitempty"`
+	Height   *int    `json:"height,omitempty"`
 }

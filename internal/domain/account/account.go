@@ -28,6 +28,7 @@ type Account struct {
 	Computers   []ComputerAdded
 	Credentials []Credential
 	Connections []Connection
+	Sites       []SiteStored
 	Links       []LinkIssued
 	Sessions    []SignedIn
 	// Former is the people, keys and computers that are gone, so that old runs can still name them.
@@ -130,6 +131,8 @@ func (a *Account) Apply(e fact.Entry) {
 	case Disconnected:
 		a.Connections = changed(a.Connections, func(c Connection) bool { return c.ID == f.ID },
 			func(c *Connection) { c.State, c.UpdatedAt, c.Tokens = f.State, e.At, Tokens{} })
+	case SiteStored, SiteDeleted, ReadRuled:
+		a.applyToSites(e)
 	default:
 		a.applyToPeople(e)
 	}

@@ -42,6 +42,7 @@ type ComputerAdded struct {
 	ID    string `json:"id"`
 	Label string `json:"label"`
 	Pool  string `json:"pool"`
+	api.Display
 }
 
 // ComputerChanged replaces what is known of the computer with this id.
@@ -136,7 +137,8 @@ type SignedOut struct {
 
 // Facts lists every fact of an account's subject.
 func Facts() []fact.Fact {
-	return fact.List(Created{}, PasswordSet{}, KeyIssued{}, KeyRevoked{}, ComputerAdded{}, CredentialStored{},
+	return fact.List(SiteStored{}, SiteDeleted{}, ReadRuled{},
+		Created{}, PasswordSet{}, KeyIssued{}, KeyRevoked{}, ComputerAdded{}, CredentialStored{},
 		CredentialDeleted{}, Connected{}, Disconnected{}, WebhookSecretSet{}, LinkIssued{}, SignedIn{}, SignedOut{},
 		Restated{}, ComputerChanged{}, ComputerRetired{}, PersonAdded{}, PersonChanged{}, PersonRemoved{}, ApprovalRuleSet{}, ChatWebhookSet{})
 }

@@ -54,6 +54,12 @@ func (b *Browser) NewSession(ctx context.Context, o SessionOptions) (*Session, e
 		Viewport:        &playwright.Size{Width: defaultWidth, Height: defaultHeight},
 		AcceptDownloads: new(true),
 	}
+	if o.Region.Locale != "" {
+		options.Locale = &o.Region.Locale
+	}
+	if o.Region.TimeZone != "" {
+		options.TimezoneId = &o.Region.TimeZone
+	}
 	if o.ProxyURL != "" {
 		proxy, err := url.Parse(o.ProxyURL)
 		if err != nil {

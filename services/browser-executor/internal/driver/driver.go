@@ -33,6 +33,9 @@ type Options struct {
 	Say func(line string)
 }
 
+// Region is a session's locale and time zone. Empty means Chromium's own.
+type Region struct{ Locale, TimeZone string }
+
 // SessionOptions describe a session. Zero values take defaults.
 type SessionOptions struct {
 	ID string
@@ -41,6 +44,8 @@ type SessionOptions struct {
 	ProxyURL      string
 	Width, Height int
 	MaxTabs       int
+	// Region cannot change once the session is open.
+	Region Region
 	// MaxDownload is the largest download that is kept, in bytes.
 	MaxDownload int64
 	// State is what Session.State returned for an earlier session.

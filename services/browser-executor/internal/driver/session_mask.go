@@ -7,6 +7,9 @@ import (
 // Mask replaces every secret that the session knows of, plain or escaped.
 func (s *Session) Mask(text string) string { return s.secrets.Mask(text) }
 
+// Hide adds a secret that no action typed.
+func (s *Session) Hide(secret string) { s.secrets.Add(secret) }
+
 // MaskBytes is Mask for a body. It may return data itself.
 func (s *Session) MaskBytes(data []byte) []byte { return s.secrets.MaskBytes(data) }
 

@@ -89,8 +89,15 @@ func (t *tab) followWorlds(cdp *chromium.Channel) {
 		}
 	})
 	devtools.On(cdp, "Runtime.bindingCalled", func(e struct{ Name, Payload string }) {
-		var report struct{ Field, Value string }
-		if e.Name == secretBinding && json.Unmarshal([]byte(e.Payload), &report) == nil {
+		var report struct {
+			Field, Value string
+			Card         bool
+		}
+		switch {
+		case e.Name != secretBinding || json.Unmarshal([]byte(e.Payload), &report) != nil:
+		case report.Card:
+			t.s.secrets.TypedCard(report.Field, report.Value)
+		default:
 			t.s.secrets.Typed(report.Field, report.Value)
 		}
 	})

@@ -1,10 +1,12 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"github.com/ramtrail/ramtrail/internal/domain/action"
+	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/capacity"
@@ -30,6 +32,9 @@ func (h *Host) Enter(ctx context.Context, owner Owner, r action.Requested, l *le
 		}
 		// It may have ended meanwhile.
 		if _, missing = h.sessions.find(owner, s.ID); missing == nil {
+			if !owner.Direct && s.now().ledger != l {
+				s.refreshSites(ctx)
+			}
 			return s, false, nil
 		}
 		s.Leave()
@@ -64,17 +69,22 @@ func (s *Session) takeTurn(ctx context.Context, asker string) error {
 }
 
 func (h *Host) open(ctx context.Context, owner Owner, r action.Requested, l *ledger.Ledger) (*Session, error) {
+	known, err := h.Accounts.Load(ctx, owner.Account)
+	if err != nil {
+		return nil, err
+	}
+	computer, _ := known.State.Computer(r.Opening.Computer)
 	if err := h.sessions.reserve(owner, h.limits.MaxSessions); err != nil {
 		return nil, err
 	}
-	w, state, err := h.prepareWindow(ctx, owner, r)
+	w, state, err := h.prepareWindow(ctx, owner, r, computer.Display)
 	if err != nil {
 		h.sessions.vacate(owner)
 		return nil, err
 	}
 	s := &Session{
 		Window: w, host: h, ID: r.Session, Owner: owner, computer: r.Opening.Computer, shared: r.Opening.Shared,
-		opened: time.Now(), turn: make(chan struct{}, 1), quiet: make(chan struct{}),
+		locale: computer.Locale, opened: time.Now(), turn: make(chan struct{}, 1), quiet: make(chan struct{}),
 	}
 	s.life, s.cancel = context.WithCancel(h.Life)
 	s.logins.wanted, s.logins.saved = make(chan struct{}, 1), state
@@ -82,6 +92,7 @@ func (h *Host) open(ctx context.Context, owner Owner, r action.Requested, l *led
 	s.turn <- struct{}{}
 	s.used = s.opened
 	s.moveTo(l)
+	s.useSites(known.State.Sites)
 	if owner.Direct {
 		s.home = h.Ledgers.Use(streams.Action(h.limits.Pool, owner.Account, s.ID))
 	}
@@ -94,7 +105,7 @@ func (h *Host) open(ctx context.Context, owner Owner, r action.Requested, l *led
 }
 
 // prepareWindow makes a window with the size and the logins that the action asks for, and returns those logins too.
-func (h *Host) prepareWindow(ctx context.Context, owner Owner, r action.Requested) (*window.Window, []byte, error) {
+func (h *Host) prepareWindow(ctx context.Context, owner Owner, r action.Requested, display api.Display) (*window.Window, []byte, error) {
 	// But for the rows of batches, a computer does one run at a time. So a session that it still has was given up.
 	for _, old := range h.sessions.all() {
 		if old.computer != "" && old.computer == r.Opening.Computer && !old.shared && !r.Opening.Shared {
@@ -112,13 +123,13 @@ func (h *Host) prepareWindow(ctx context.Context, owner Owner, r action.Requeste
 	if err != nil {
 		return nil, nil, err
 	}
-	w, err := h.Windows.Take(ctx)
+	w, err := h.Windows.Take(ctx, driver.Region{Locale: display.Locale, TimeZone: display.TimeZone})
 	if err != nil {
 		return nil, nil, err
 	}
-	options := driver.SessionOptions{ID: r.Session, MaxTabs: h.limits.MaxTabs, State: state}
+	options := driver.SessionOptions{ID: r.Session, MaxTabs: h.limits.MaxTabs, State: state, Width: display.Width, Height: display.Height}
 	if a.Verb == browser.Create || a.Verb == browser.Open {
-		options.Width, options.Height = a.Width, a.Height
+		options.Width, options.Height = cmp.Or(a.Width, display.Width), cmp.Or(a.Height, display.Height)
 	}
 	if err := w.Page.Assign(ctx, options); err != nil {
 		h.Logger.Warn("a session could not be set up", "error", err)

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/ramtrail/ramtrail/internal/domain/account"
 	"github.com/ramtrail/ramtrail/internal/domain/action"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/enforce"
@@ -31,6 +32,10 @@ type Session struct {
 	// shared says that it runs beside other sessions of its computer.
 	shared bool
 	opened time.Time
+	// locale is that of its computer.
+	locale string
+	// presented are the secrets of sites that its gate has. They change only with the turn.
+	presented map[string]account.SiteSecrets
 	// home takes what a browser API session does between requests. A run's session has none.
 	home *ledger.Ledger
 	// turn is held by the action under way.
@@ -55,6 +60,8 @@ type state struct {
 	stop context.CancelCauseFunc
 	// person is who is in control, if anyone is.
 	person string
+	// sites are those of its account, as of the start of its run.
+	sites []account.SiteStored
 	// used is when it last did something, and kept until when a takeover holds off its expiry.
 	used, kept time.Time
 	// cause is why it ended, unless it was asked to.

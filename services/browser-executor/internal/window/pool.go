@@ -101,7 +101,7 @@ func (p *Pool) serve(ctx context.Context, browser *driver.Browser) {
 	}()
 	for {
 		if len(p.spare) == 0 {
-			if w, err := p.open(ctx, browser); err == nil {
+			if w, err := p.open(ctx, browser, driver.Region{}); err == nil {
 				p.spare <- w
 			}
 		}
@@ -155,7 +155,7 @@ func (p *Pool) Health() error {
 }
 
 // Take gives a window that nothing has used. It waits for a Chromium that is starting.
-func (p *Pool) Take(ctx context.Context) (*Window, error) {
+func (p *Pool) Take(ctx context.Context, region driver.Region) (*Window, error) {
 	browser, err := p.Browser()
 	for began := time.Now(); errors.Is(err, errStarting) && time.Since(began) < LaunchPatience && sleep.For(ctx, firstRelaunch); {
 		browser, err = p.Browser()
@@ -163,12 +163,15 @@ func (p *Pool) Take(ctx context.Context) (*Window, error) {
 	if err != nil {
 		return nil, ErrNoBrowser()
 	}
-	select {
-	case w := <-p.spare:
-		return w, nil
-	default:
+	// A region is set as a context is made, and a spare has the default one.
+	if region == (driver.Region{}) {
+		select {
+		case w := <-p.spare:
+			return w, nil
+		default:
+		}
 	}
-	w, err := p.open(ctx, browser)
+	w, err := p.open(ctx, browser, region)
 	if err != nil {
 		p.logger.Warn("a session could not be opened", "error", err)
 		return nil, ErrNoBrowser()
@@ -184,13 +187,13 @@ func ErrNoBrowser() *fault.Error {
 	return err
 }
 
-func (p *Pool) open(ctx context.Context, browser *driver.Browser) (*Window, error) {
+func (p *Pool) open(ctx context.Context, browser *driver.Browser, region driver.Region) (*Window, error) {
 	g, err := p.gates.Open()
 	if err != nil {
 		return nil, err
 	}
 	defer time.AfterFunc(hungBrowser, browser.Close).Stop()
-	page, err := browser.NewSession(ctx, driver.SessionOptions{ProxyURL: g.URL()})
+	page, err := browser.NewSession(ctx, driver.SessionOptions{ProxyURL: g.URL(), Region: region})
 	if err != nil {
 		g.Close()
 		return nil, err

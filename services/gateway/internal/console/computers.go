@@ -62,7 +62,14 @@ func addComputer(v *visit) error {
 }
 
 func changeComputer(v *visit) error {
-	answer, err := v.core.ChangeComputer(v.ctx, v.who, v.id(), api.ComputerChange{Label: new(v.text("label")), Pool: v.given("pool")})
+	width, badWidth := v.number("width", "width")
+	height, badHeight := v.number("height", "height")
+	if err := cmp.Or(badWidth, badHeight); err != nil {
+		return err
+	}
+	answer, err := v.core.ChangeComputer(v.ctx, v.who, v.id(), api.ComputerChange{
+		Label: new(v.text("label")), Pool: v.given("pool"), Locale: new(v.text("locale")), TimeZone: new(v.text("time_zone")), Width: &width, Height: &height,
+	})
 	return v.afterComputer("computer-changed", answer, err)
 }
 

@@ -25,7 +25,9 @@ func (c *Core) ChangeComputer(ctx context.Context, who Caller, id string, change
 		was, err := computerOf(a, id)
 		now = was
 		now.Label, now.Pool = strings.TrimSpace(or(change.Label, was.Label)), cmp.Or(strings.TrimSpace(or(change.Pool, was.Pool)), api.DefaultPool)
-		return fact.List(account.ComputerChanged{ComputerAdded: now}), first(err, checkComputer(who, now, was.Pool))
+		var badDisplay error
+		now.Display, badDisplay = changeDisplay(was.Display, change)
+		return fact.List(account.ComputerChanged{ComputerAdded: now}), first(err, badDisplay, checkComputer(who, now, was.Pool))
 	})
 	if err == nil {
 		err = c.amendQueued(ctx, who, accountID, id, func(r *run.Run) []fact.Fact { return r.Move(now.Pool) })

@@ -24,7 +24,9 @@ func (c *Core) AddComputer(ctx context.Context, who Caller, accountID string, r 
 	added := account.ComputerAdded{
 		ID: who.newID(computerPrefix), Label: strings.TrimSpace(r.Label), Pool: cmp.Or(strings.TrimSpace(r.Pool), api.DefaultPool),
 	}
-	err := first(who.mayManage(accountID), checkComputer(who, added, api.DefaultPool))
+	var err error
+	added.Display, err = checkDisplay(r.Display)
+	err = first(who.mayManage(accountID), checkComputer(who, added, api.DefaultPool), err)
 	if err == nil {
 		err = c.amend(ctx, who.Actor(), accountID, func(a *account.Account) ([]fact.Fact, error) {
 			if _, made := a.NameOf(added.ID); made {
@@ -112,7 +114,7 @@ func computerOf(a *account.Account, id string) (account.ComputerAdded, error) {
 
 func (c *Core) computerView(ctx context.Context, added account.ComputerAdded) (api.Computer, error) {
 	s, err := eventlog.LoadLast(ctx, c.node.Log, streams.Computer(added.ID), &computer.Computer{})
-	view := api.Computer{ID: added.ID, Label: added.Label, Pool: added.Pool, State: api.ComputerReady, RunID: s.State.Holder.Run}
+	view := api.Computer{ID: added.ID, Label: added.Label, Pool: added.Pool, Display: added.Display, State: api.ComputerReady, RunID: s.State.Holder.Run}
 	switch live, ready := c.node.Presence.Pool(added.Pool); {
 	case !live:
 		view.Availability = api.Unavailable

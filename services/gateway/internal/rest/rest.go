@@ -56,6 +56,7 @@ func New(n *node.Node, d Doors) *echo.Echo {
 	}
 	r.runs()
 	r.account()
+	r.sites()
 	r.admin()
 	for _, path := range []string{"/api/browser", "/api/browser.php"} {
 		r.echo.Match([]string{http.MethodGet, http.MethodPost}, path, r.keyed(core.Browse, func(c call) error {

@@ -17,7 +17,7 @@ type TextRun struct {
 // Boxes gives the places that show a secret. It reads the runs as one text, since markup may
 // split a secret, and also each alone, since a neighbour may hide where a short one ends.
 func (s *Set) Boxes(runs []TextRun) []Box {
-	forms := s.known()
+	forms, cards := s.known(), s.knownCards()
 	var whole strings.Builder
 	for _, run := range runs {
 		whole.WriteString(run.Text)
@@ -30,7 +30,7 @@ func (s *Set) Boxes(runs []TextRun) []Box {
 		for len(spans) > 0 && spans[0].to <= from {
 			spans = spans[1:]
 		}
-		if run.Secret || (len(spans) > 0 && spans[0].from < to) || len(findSecrets(run.Text, forms)) > 0 {
+		if run.Secret || (len(spans) > 0 && spans[0].from < to) || len(findSecrets(run.Text, forms)) > 0 || cards.mask(run.Text) != run.Text {
 			boxes = append(boxes, run.Box)
 		}
 		from = to

@@ -23,6 +23,7 @@ const (
 	distinctSecret = 8
 	// mostFields bounds what a page can have us remember by making password fields.
 	mostFields    = 256
+	mostDrafts    = 32
 	longestSecret = 1024
 	longestEntity = 12
 )
@@ -36,6 +37,9 @@ type Set struct {
 	drafts map[string][]string
 	// forms is every spelling to look for, longest first. It is replaced, never changed.
 	forms []string
+	// cardFields are the digits that each of a card's fields has held.
+	cardFields map[string][]string
+	cards      cards
 }
 
 // Add notes a value that an action typed.
@@ -66,7 +70,6 @@ func (s *Set) Typed(field, value string) {
 	if last := len(held) - 1; last >= 0 && strings.HasPrefix(value, held[last]) {
 		held = held[:last]
 	}
-	const mostDrafts = 32
 	s.drafts[field] = append(held[max(0, len(held)-mostDrafts):], value)
 	s.spell()
 }
@@ -94,10 +97,12 @@ func (s *Set) known() []string {
 }
 
 // Empty reports whether there is nothing to mask.
-func (s *Set) Empty() bool { return len(s.known()) == 0 }
+func (s *Set) Empty() bool { return len(s.known()) == 0 && s.knownCards() == cards{} }
 
-// Mask replaces every secret that the set knows of, plain or escaped.
-func (s *Set) Mask(text string) string {
+// Mask replaces every secret that the set knows of, plain or escaped. A card's number keeps its last four digits.
+func (s *Set) Mask(text string) string { return s.knownCards().mask(s.maskPasswords(text)) }
+
+func (s *Set) maskPasswords(text string) string {
 	spans := findSecrets(text, s.known())
 	if len(spans) == 0 {
 		return text
@@ -138,17 +143,17 @@ func (s *Set) MaskAcross(texts []*string) {
 	}
 }
 
-// MaskBytes is Mask for a body. It may return data itself.
+// MaskBytes is Mask for a body, but for cards: to carry one is not to sign in. It may return data itself.
 func (s *Set) MaskBytes(data []byte) []byte {
 	if len(s.known()) == 0 {
 		return data
 	}
-	return []byte(s.Mask(string(data)))
+	return []byte(s.maskPasswords(string(data)))
 }
 
 // MaskJSON masks a document's strings and numbers one by one, so that it stays JSON.
 func (s *Set) MaskJSON(document json.RawMessage) json.RawMessage {
-	if bytes.Equal(s.MaskBytes(document), document) {
+	if s.knownCards() == (cards{}) && bytes.Equal(s.MaskBytes(document), document) {
 		return document
 	}
 	return jsonScalar.ReplaceAllFunc(document, func(token []byte) []byte {

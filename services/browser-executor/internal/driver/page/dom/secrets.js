@@ -1,9 +1,12 @@
-// Password fields, and where on the screen a secret could show.
+// Password and card fields, and where on the screen a secret could show.
 import { catchUp, frameId, isFrame } from "./bridge.js";
+import { heldCard } from "./cards.js";
 import { childrenOf, contentBox, focusedElement, inViewport } from "./tree.js";
 
 /** @type {WeakMap<Element, {field: number, reported: string}>} Fields that take, or once took, a password. */
 const passwords = new WeakMap();
+/** @type {typeof passwords} Fields that have held a part of a card. */
+const cardFields = new WeakMap();
 /** @type {WeakSet<Element>} Fields that were filled from the vault. */
 export const vaulted = new WeakSet();
 
@@ -22,16 +25,22 @@ export function isPassword(el) {
 
 /** @param {Element} el */
 export function holdsSecret(el) {
-  return isPassword(el) || vaulted.has(el);
+  if (isPassword(el) || vaulted.has(el)) return true;
+  // A whole number is masked on the Go side, which leaves its last four digits.
+  const card = heldCard(el);
+  return card !== undefined && card.digits < 12;
 }
 
-/** @param {Element | null} el Tells the Go side what a password field holds, if that is news. */
+/** @param {Element | null} el Tells the Go side what a password or card field holds, if that is news. */
 export function reportSecret(el) {
-  const state = el && isPassword(el) && passwords.get(el);
+  const held = el && !isPassword(el) ? heldCard(el) : undefined;
+  const card = held !== undefined && (held.part === "code" || held.digits >= 12);
+  if (el && card && !cardFields.has(el)) cardFields.set(el, { field: Math.random(), reported: "" });
+  const state = el && (card ? cardFields : passwords).get(el);
   const value = state && /** @type {HTMLInputElement} */ (el).value;
   if (!state || !value || value === state.reported) return;
   state.reported = value;
-  ramtrailSecret(JSON.stringify({ field: String(state.field), value }));
+  ramtrailSecret(JSON.stringify({ field: String(state.field), value, card }));
 }
 
 export function reportFocused() {
