@@ -128,6 +128,15 @@ type Details struct {
 	// Method and URL are a write's. URL alone is the page's.
 	Method string `json:"method,omitempty"`
 	URL    string `json:"url,omitempty"`
+	// Requests are the writes to approve, decoded, and Page what the page said as they were sent.
+	Requests []Content    `json:"requests,omitempty"`
+	Page     *PageSummary `json:"page,omitempty"`
+	// Waiting says that those very requests wait to be forwarded. Otherwise a yes has their action done again.
+	Waiting bool `json:"waiting,omitempty"`
+	// Changes say how this differs from what a person last said yes to.
+	Changes []Difference `json:"changes,omitempty"`
+	// Earlier are writes that have left already, and that this one may repeat.
+	Earlier []EarlierWrite `json:"earlier,omitempty"`
 	// Screenshot is the id of the artifact that shows what is to be approved.
 	Screenshot string `json:"screenshot,omitempty"`
 	// Fingerprint stands for exactly what is to be approved. A yes is bound to it.

@@ -28,10 +28,14 @@ type Policy struct {
 	Grant *Grant   `json:"grant,omitempty"`
 }
 
-// Grant is a person's yes. It covers the one action whose fingerprint it names.
+// Grant is a person's yes. It lets each of its requests out once. With none, it covers
+// the one use of the control whose fingerprint it names.
 type Grant struct {
-	Fingerprint string `json:"fingerprint"`
-	Person      string `json:"person"`
+	// ID is that of the run which asked.
+	ID          string   `json:"id,omitempty"`
+	Requests    []string `json:"requests,omitempty"`
+	Fingerprint string   `json:"fingerprint"`
+	Person      string   `json:"person"`
 }
 
 // Opening says that an action's session does not exist yet.
@@ -57,6 +61,12 @@ type Requested struct {
 	Person string `json:"person,omitempty"`
 	Typed
 	Policy Policy `json:"policy"`
+	// First marks a run's first look at its session. It leaves the writes that wait in the gate alone.
+	First bool `json:"first,omitempty"`
+	// Resumes says that this is the action which those writes stopped: it answers them in place of its input.
+	Resumes bool `json:"resumes,omitempty"`
+	// Lingers gives the last control time to send a write that needs a yes.
+	Lingers bool `json:"lingers,omitempty"`
 	// Picture asks for a screenshot of the outcome, as an artifact.
 	Picture bool `json:"picture,omitempty"`
 }
@@ -100,6 +110,11 @@ type Finished struct {
 	Need *api.Need `json:"need,omitempty"`
 	// GrantUsed says that the policy's grant matched, and is spent.
 	GrantUsed bool `json:"grant_used,omitempty"`
+	// Denied says that it failed because a person said no to its write.
+	Denied bool `json:"denied,omitempty"`
+	// Waiting says that a First action found writes waiting; Expects, that the last control may yet send one.
+	Waiting bool `json:"waiting,omitempty"`
+	Expects bool `json:"expects_write,omitempty"`
 }
 
 // Interrupted is the fence. After it, action N and those before can no longer
@@ -123,6 +138,9 @@ type SessionClosed struct {
 type WriteSent struct {
 	Request
 	ApprovedBy string `json:"approved_by,omitempty"`
+	// Grant is the id of the yes that it spends. Covered says that it only followed a write that did.
+	Grant   string `json:"grant,omitempty"`
+	Covered bool   `json:"covered,omitempty"`
 	// SignIn marks a write that passed because it signs in. Person is who was in control.
 	SignIn bool   `json:"sign_in,omitempty"`
 	Person string `json:"person,omitempty"`

@@ -138,9 +138,9 @@ func (l *Ledger) Holds(origin string) bool {
 	return slices.ContainsFunc(l.Writes, func(w Write) bool { return w.Origin == origin && w.Holds() })
 }
 
-// Awaits reports whether a write is still without its answer. Open channels do not count.
+// Awaits reports whether a write is still without its answer. Open channels and the page's own do not count.
 func (l *Ledger) Awaits() bool {
-	return slices.ContainsFunc(l.Writes, func(w Write) bool { return w.Pending && w.State == Uncertain })
+	return slices.ContainsFunc(l.Writes, func(w Write) bool { return w.Pending && w.State == Uncertain && !w.Own })
 }
 
 // Evidence is what a ledger says of one action, and of the writes up to now.

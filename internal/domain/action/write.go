@@ -18,6 +18,10 @@ type Request struct {
 	Navigation bool `json:"navigation,omitempty"`
 	// Content is its fields, decoded and masked.
 	Content *api.Content `json:"content,omitempty"`
+	// Own marks the page's own write, such as a beacon or a heartbeat, which no action caused.
+	Own bool `json:"own,omitempty"`
+	// AfterWrite marks an own write that is new, and follows an action's write to its origin: it may be that write's second half.
+	AfterWrite bool `json:"after_write,omitempty"`
 }
 
 // WriteState is what is known of a write.
@@ -57,7 +61,9 @@ type Write struct {
 func (w Write) Left() bool { return w.State == Answered || w.State == Uncertain }
 
 // Holds reports whether the write ended so that it puts a hold on its origin.
-func (w Write) Holds() bool { return w.State == Uncertain && !w.Pending && w.Settled == nil }
+func (w Write) Holds() bool {
+	return w.State == Uncertain && !w.Pending && w.Settled == nil && (!w.Own || (w.AfterWrite && w.Status != 0))
+}
 
 // MayHaveHappened reports whether the write left, and no person has said that it took no effect.
 func (w Write) MayHaveHappened() bool { return w.Left() && (w.Settled == nil || w.Settled.Happened) }

@@ -31,6 +31,8 @@ type Conversation struct {
 	// paused is what the chain last paused for, and pending the action in progress.
 	paused  *api.Need
 	pending browser.Action
+	// forwards says that a person has said yes to a request that waits in the gate.
+	forwards bool
 }
 
 // openCall is a call and, once it is known, its result.
@@ -50,6 +52,7 @@ func (c *Conversation) Apply(e fact.Entry) {
 	case run.Created:
 		c.begin(f, e)
 	case run.Started:
+		c.forwarded(f)
 		c.look(f.Answer)
 	case run.ActionRequested:
 		c.pending = f.Action

@@ -113,11 +113,25 @@ func (c *Conversation) decided(f run.ApprovalDecided) {
 			what = clip(oneLine(d.Method+" "+d.URL), longestStep)
 		}
 	}
-	if f.Approved {
+	if c.forwards = f.Approved && c.paused != nil && c.paused.Details.Waiting; c.forwards {
+		c.tell("A person said yes to " + what + ".")
+	} else if f.Approved {
 		c.tell("A person said yes to " + what + ". It has not been done yet: do it again, once, with exactly the same values.")
 	} else {
 		c.pin("A person said no to " + what + ". Do not try it again in any way. Go on without it, or finish.")
 	}
+}
+
+// forwarded says whether the request that got a yes was still there to be sent.
+func (c *Conversation) forwarded(f run.Started) {
+	switch {
+	case !c.forwards:
+	case f.Waiting:
+		c.tell("Its request had waited, and is sent now. Do not repeat it.")
+	default:
+		c.tell("Its request did not leave, since the page was reloaded or handled meanwhile. Unless a person has done it by hand, do it again, once, with exactly the same values.")
+	}
+	c.forwards = false
 }
 
 func listCredentials(credentials []run.CredentialName) string {

@@ -112,9 +112,9 @@ func (r *Run) step(w World) ([]fact.Fact, Work) {
 	case r.Preparation != api.PreparationReady:
 		return r.prepare(w)
 	case r.Agentic():
-		return r.converse(w)
+		return r.answerWaiting(r.converse(w))
 	}
-	return r.runScript(w)
+	return r.answerWaiting(r.runScript(w))
 }
 
 // finish winds the run down. The computer is free before the last event, so

@@ -14,6 +14,7 @@ func (r *Run) Apply(e fact.Entry) {
 	r.LastEvent, r.UpdatedAt = e.ID, e.At
 	r.applyConversation(e)
 	r.applyScript(e)
+	r.applyApproval(e)
 	r.applyBrowser(e)
 	r.applyPause(e)
 	r.applyLife(e)
@@ -152,18 +153,15 @@ func (r *Run) see(a browser.Answer) {
 func (r *Run) finishAction(f ActionFinished) {
 	r.op = nil
 	r.see(f.Answer)
-	if f.GrantUsed {
-		r.Grant = nil
-	}
 }
 
 func (r *Run) record(w action.Write) {
 	r.Copied = max(r.Copied, w.Revision)
 	r.unanswered = slices.DeleteFunc(slices.Clone(r.unanswered), func(u action.Write) bool { return u.ID == w.ID })
-	if w.Left() {
+	if w.Left() && (!w.Own || w.AfterWrite) {
 		r.Written = union(r.Written, w.Origin)
 	}
-	if w.Pending {
+	if w.Pending && (!w.Own || w.Channel != "") {
 		r.unanswered = append(r.unanswered, w)
 	} else if w.Holds() {
 		r.Held = union(r.Held, w.Origin)

@@ -39,7 +39,9 @@ func (r *Run) Requested(now time.Time) action.Requested {
 	requested.Policy.SharesLogin = r.sharesLogin()
 	switch intent := r.op.(type) {
 	case ActionRequested:
-		requested.Policy.Grant = r.Grant
+		requested.Policy.Grant, requested.Resumes, requested.Lingers = r.Grant, intent.Resumes, intent.Lingers
+	case Preparing:
+		requested.First = op.Executor != ""
 	case Attending:
 		requested.Person, requested.Picture = intent.Person, false
 	case Closing:

@@ -3,7 +3,6 @@ package run
 import (
 	"cmp"
 
-	"github.com/ramtrail/ramtrail/internal/domain/action"
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/fault"
@@ -69,15 +68,7 @@ func (r *Run) bequest() *Inherited {
 	if r.Computer == Held {
 		left.Holder = r.ID
 	}
-	switch {
-	case r.Need == nil || r.Need.Reason == api.ReasonRestored:
-		left.Grant = nil
-	case r.Decision == nil:
-	case r.Decision.Approved:
-		left.Grant = &action.Grant{Fingerprint: r.Decision.Fingerprint, Person: r.Decision.Person}
-	default:
-		left.Grant, left.Denied = nil, union(left.Denied, r.Decision.Fingerprint)
-	}
+	r.passOnAnswer(&left)
 	left.Progress = left.Progress.carried(left.Grant != nil)
 	return &left
 }

@@ -117,7 +117,7 @@ func (r *Run) prepared(w World, op Preparing, e action.Evidence) []fact.Fact {
 		}
 		return append(facts, Ending{failure(CodePreparationFailed, "The first page could not be opened: %s", a.Error)})
 	}
-	facts := fact.List(Started{Answer: kept(a), Artifacts: e.Finished.Artifacts})
+	facts := fact.List(Started{Answer: kept(a), Artifacts: e.Finished.Artifacts, Waiting: e.Finished.Waiting})
 	return slices.Concat(facts, challenge(a), r.aftermath(e))
 }
 
@@ -125,7 +125,7 @@ func (r *Run) acted(w World, op ActionRequested, e action.Evidence) []fact.Fact 
 	if turnedAway(e) && op.Executor == "" {
 		return append(fact.List(deferred(w, e)), r.aftermath(e)...)
 	}
-	done := finished(op, e, r.Grant != nil)
+	done := finished(op, e, r.Grant != nil && len(r.Grant.Requests) == 0)
 	var need *api.Need
 	if e.Finished != nil {
 		need = e.Finished.Need
@@ -141,7 +141,7 @@ func (r *Run) acted(w World, op ActionRequested, e action.Evidence) []fact.Fact 
 	case after.stopping():
 		return facts
 	case need != nil:
-		return append(facts, Pausing{*need})
+		return append(facts, Pausing{after.withContext(*need)})
 	case done.Answer.PageStatus() == browser.VerificationRequired:
 		return append(facts, challenge(done.Answer)...)
 	case op.Step > 0 && e.Lost:
@@ -159,7 +159,7 @@ func finished(op ActionRequested, e action.Evidence, granted bool) ActionFinishe
 	done := ActionFinished{N: op.N, Step: op.Step, Call: op.Call}
 	if f := e.Finished; f != nil {
 		done.Answer, done.Targets, done.Artifacts, done.GrantUsed = kept(f.Answer), f.Targets, f.Artifacts, f.GrantUsed
-		done.Again = f.Need != nil || f.Answer.Rejected
+		done.Again, done.Expects, done.Denied = f.Need != nil || f.Answer.Rejected, f.Expects, f.Denied
 		return done
 	}
 	cause := cmp.Or(e.Cause, "it was interrupted")

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/ramtrail/ramtrail/internal/domain/action"
 	"github.com/ramtrail/ramtrail/pkg/api"
 )
 
@@ -80,10 +81,42 @@ func explainApproval(n api.Need) string {
 	switch {
 	case n.Reason == api.ReasonHeldWrite:
 		why = "an earlier write to this site may already have done the same"
-	case d.Effect != "":
+	case n.Reason == api.ReasonUnexpectedWrite:
+		why = "the step does not list this write among its sends"
+	case d.Effect != "" && n.Reason == api.ReasonSensitiveEffect:
 		why = fmt.Sprintf("it looks like a sensitive effect (%s)", d.Effect)
 	case n.Reason == api.ReasonSensitiveEffect:
 		why = "it may have a sensitive effect"
 	}
-	return fmt.Sprintf("%s needs a person's yes, since %s. Answer in the console, then continue.", what, why)
+	text := fmt.Sprintf("%s needs a person's yes, since %s.", what, why)
+	if len(d.Requests) > 0 && d.Control != "" {
+		text += fmt.Sprintf(" It sends %s %s.", d.Method, d.Requests[0].Address)
+	}
+	if n := len(d.Changes); n > 0 {
+		c := d.Changes[0]
+		text += fmt.Sprintf(" It is not what was approved: %.80s was %.120q and is now %.120q%s.", c.Name, c.Was, c.Now, andMore(n))
+	}
+	if n := len(d.Earlier); n > 0 {
+		text += fmt.Sprintf(" Warning: %s%s.", ExplainEarlier(d.Earlier[n-1]), andMore(n))
+	}
+	return text + " Answer in the console, then continue."
+}
+
+// ExplainEarlier says what has left already, when, and what came of it.
+func ExplainEarlier(w api.EarlierWrite) string {
+	how, fate := "already left", fmt.Sprintf("was answered %d", w.Status)
+	if w.Person != "" {
+		how = "was already sent by a person in control"
+	}
+	if w.State == string(action.Uncertain) {
+		fate = "may or may not have taken effect"
+	}
+	return fmt.Sprintf("%s %s %s at %s, and %s", w.Method, w.URL, how, w.At.UTC().Format("15:04:05 UTC on 2 January"), fate)
+}
+
+func andMore(n int) string {
+	if n < 2 {
+		return ""
+	}
+	return fmt.Sprintf(" (and %d more)", n-1)
 }

@@ -45,6 +45,7 @@ type Inherited struct {
 	// Grant is a yes that is not yet spent. Denied are the fingerprints that got a no.
 	Grant  *action.Grant `json:"grant,omitempty"`
 	Denied []string      `json:"denied,omitempty"`
+	Approvals
 	// StepsDone counts the script's steps that were dispatched, and Data holds what they extracted.
 	StepsDone int                        `json:"steps_done,omitempty"`
 	Data      map[string]json.RawMessage `json:"data,omitempty"`
@@ -98,6 +99,8 @@ type Opened struct {
 
 // Started ends the preparation. Answer holds the first observation.
 type Started struct {
+	// Waiting says that writes of the run before wait in the gate, and that the page was therefore not looked at.
+	Waiting   bool           `json:"waiting,omitempty"`
 	Answer    browser.Answer `json:"answer"`
 	Artifacts []api.Artifact `json:"artifacts,omitempty"`
 }
@@ -112,6 +115,10 @@ type ActionRequested struct {
 	Inner script.Position `json:"inner,omitempty"`
 	// Aside marks an action that follows Step and is no step: a wait for its writes, a sign-in, the reopening of its page.
 	Aside bool `json:"aside,omitempty"`
+	// Resumes says that it completes the action whose writes wait in the gate.
+	Resumes bool `json:"resumes,omitempty"`
+	// Lingers marks the look with which a run waits, before it succeeds, for its last control's write.
+	Lingers bool `json:"lingers,omitempty"`
 }
 
 // ActionFinished is what came of an action. If it was interrupted, Answer says
@@ -128,6 +135,8 @@ type ActionFinished struct {
 	GrantUsed bool `json:"grant_used,omitempty"`
 	// Denied says that it failed because a person said no.
 	Denied bool `json:"denied,omitempty"`
+	// Expects says that a control which needs a yes may yet send its write.
+	Expects bool `json:"expects_write,omitempty"`
 }
 
 // WriteRecorded copies a write from the ledger. A later one with the same id replaces it.

@@ -68,6 +68,7 @@ type Run struct {
 	ending, result *api.Result
 
 	conversation
+	waitingWrites
 }
 
 // pending is a fact that holds an Op.

@@ -56,7 +56,7 @@ func (s *Session) Do(ctx context.Context, a browser.Action, hooks Hooks) Result 
 	})
 	err := j.perform(ctx)
 	if ctx.Err() == nil && s.life.Err() == nil && j.observes() {
-		if after := j.conclude(ctx); err == nil || ctx.Err() != nil || fault.Is(after, withheld) {
+		if after := j.concludeUnlessWaiting(ctx); err == nil || ctx.Err() != nil || fault.Is(after, withheld) {
 			err = after
 		}
 	}
@@ -67,6 +67,9 @@ func (s *Session) Do(ctx context.Context, a browser.Action, hooks Hooks) Result 
 func (j *job) perform(ctx context.Context) error {
 	if err := j.chooseTab(ctx); err != nil {
 		return err
+	}
+	if j.hooks.Instead != nil {
+		return j.resume(ctx)
 	}
 	if j.a.IfVisible != nil {
 		shown, err := j.isVisible(ctx, *j.a.IfVisible)

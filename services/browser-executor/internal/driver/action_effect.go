@@ -59,15 +59,19 @@ var (
 		`voltar|cancelar|fechar|nao|editar|aplicar|buscar|pesquisar|entrar|volver|atras|cerrar|iniciar sesion|revisar)\b|返回|取消|关闭|搜索|登录|上一步`)
 	signOut = regexp.MustCompile(`^(sign|log) ?out\b|^sair\b|^cerrar sesion`)
 	// assent is a label that takes its meaning from the question above it.
-	assent = regexp.MustCompile(`^(yes|ok|okay|confirm|continue|proceed|i m sure|i understand|sim|si|confirmar|continuar|aceptar|oui|ja)\b|^(确定|确认|確定|確認|是)`)
+	assent  = regexp.MustCompile(`^(yes|ok|okay|confirm|continue|proceed|i m sure|i understand|sim|si|confirmar|continuar|aceptar|oui|ja)\b|^(确定|确认|確定|確認|是)`)
+	dissent = regexp.MustCompile(`^(cancel|no|not now|keep|back|go back|nao|cancelar|annuler|non|abbrechen|nein)\b|^(取消|否)`)
+	// actionSelect is a select that chooses what to do, rather than what to show.
+	actionSelect = regexp.MustCompile(`\b(actions?\d?|bulk|operation|op|do|with selected|acao|acoes|accion|acciones|aktion)\b|操作`)
 	// moving is a label that leads to a form's next step.
 	moving = regexp.MustCompile(`^(save|next|continue|salvar|guardar|continuar|proximo|siguiente)\b|保存|下一步`)
 
-	cardField    = regexp.MustCompile(`\bcc (number|csc)\b|\b(card|cc) ?(number|num|no)\b|credit card|\bcv[vc]2?\b|numero d[oe] (la )?(cartao|tarjeta)|信用卡|银行卡号|^卡号`)
-	payeeField   = regexp.MustCompile(`\b(iban|swift|routing number|sort code|account number|to account|payee|beneficiary|recipient|chave pix|favorecido|beneficiario|destinatario|clabe)\b|收款`)
-	amountField  = regexp.MustCompile(`\b(amount|valor|quantia|importe|monto|cantidad|montant|betrag)\b|金额|金額`)
-	messageField = regexp.MustCompile(`\b(message|reply|comment|mensagem|mensaje|comentario|resposta|respuesta|nachricht)\b|消息|留言|评论|回复`)
-	codeField    = regexp.MustCompile(`\bone time code\b|\b(otp|totp)\b`)
+	cardField      = regexp.MustCompile(`\bcc (number|csc)\b|\b(card|cc) ?(number|num|no)\b|credit card|\bcv[vc]2?\b|numero d[oe] (la )?(cartao|tarjeta)|信用卡|银行卡号|^卡号`)
+	payeeField     = regexp.MustCompile(`\b(iban|swift|routing number|sort code|account number|to account|payee|beneficiary|recipient|chave pix|favorecido|beneficiario|destinatario|clabe)\b|收款`)
+	amountField    = regexp.MustCompile(`\b(amount|valor|quantia|importe|monto|cantidad|montant|betrag)\b|金额|金額`)
+	messageField   = regexp.MustCompile(`\b(message|reply|comment|mensagem|mensaje|comentario|resposta|respuesta|nachricht)\b|消息|留言|评论|回复`)
+	addresseeField = regexp.MustCompile(`\b(to|recipient|subject|para|destinatario|assunto|asunto|betreff)\b|收件人`)
+	codeField      = regexp.MustCompile(`\bone time code\b|\b(otp|totp)\b`)
 
 	deleteQuestion   = regexp.MustCompile(`\b(delete|deleted|erase|remove|excluir|apagar|eliminar|borrar|supprimer|loschen)\b|删除|刪除`)
 	transferQuestion = regexp.MustCompile(`\b(transfer|withdraw|transferir|transferencia)\b|转账|汇款`)
@@ -121,8 +125,12 @@ func (f facts) has(pattern *regexp.Regexp) bool {
 func (f facts) effect() browser.Effect {
 	label := plain(f.Control)
 	switch {
-	case !f.Activates, harmless.MatchString(label):
+	case f.Choice:
+		return f.chosenEffect()
+	case !f.Activates, f.Place, harmless.MatchString(label), f.Link && label == "trash":
 		return ""
+	case f.Submits && !dissent.MatchString(label) && f.chosenEffect() != "":
+		return f.chosenEffect()
 	case f.InField && messageField.MatchString(label):
 		return browser.Send
 	case f.InField && neutral.MatchString(label):
@@ -139,6 +147,9 @@ func (f facts) effect() browser.Effect {
 			return effect
 		}
 	}
+	if effect := f.wordsEffect(plain(f.Row)); effect != "" && effect != browser.Send && (assent.MatchString(label) || label == "go" || label == "submit") {
+		return effect
+	}
 	if strings.EqualFold(f.Method, "delete") && (f.Submits || !f.Link) && !signOut.MatchString(label) {
 		return browser.Delete
 	}
@@ -146,6 +157,27 @@ func (f facts) effect() browser.Effect {
 		return ""
 	}
 	return f.formEffect(label)
+}
+
+// chosenEffect is what the chosen option of a select promises. "Purchase" or "Trash" may as well be a filter's.
+func (f facts) chosenEffect() browser.Effect {
+	for _, field := range f.Fields {
+		option := plain(field.Value)
+		if field.Kind != "select" || harmless.MatchString(option) {
+			continue
+		}
+		effect := firstCue(option, cue{deleteWords, browser.Delete}, cue{transferWords, browser.Transfer},
+			cue{purchaseWords, browser.Purchase}, cue{sendWords, browser.Send})
+		if effect != "" && ((effect == browser.Delete && option != "trash") || actionSelect.MatchString(plain(field.Label+" "+field.Hints))) {
+			return effect
+		}
+	}
+	return ""
+}
+
+// searches reports whether the control sends a form by GET that holds no message and names nobody.
+func (f facts) searches() bool {
+	return f.Submits && (strings.EqualFold(f.Method, "get") || (f.Method == "" && f.Action != "")) && !f.has(messageField) && !f.has(addresseeField)
 }
 
 func (f facts) wordsEffect(label string) browser.Effect {
@@ -164,7 +196,7 @@ func (f facts) wordsEffect(label string) browser.Effect {
 	if money := f.moneyEffect(); money != "" {
 		return money
 	}
-	if signingIn && !f.has(messageField) {
+	if f.searches() || (signingIn && !f.has(messageField)) {
 		return ""
 	}
 	return effect

@@ -5,6 +5,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/ramtrail/ramtrail/internal/domain/policy"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )
@@ -38,8 +39,8 @@ func TestAButtonIsJudgedByItsWords(t *testing.T) {
 // intentOf gives what an action would operate, and keeps it from happening.
 func (v *visit) intentOf(request string) (intent browser.Intent) {
 	v.Helper()
-	v.hooks.Before = func(i browser.Intent) error {
-		intent = i
+	v.hooks.Before = func(i policy.Control) error {
+		intent = i.Intent
 		return fault.New(fault.ApprovalRequired, "ask first")
 	}
 	v.low(request).rejected(fault.ApprovalRequired, "ask first")

@@ -103,6 +103,9 @@ func (j *job) fillTarget(ctx context.Context, fieldFor func(handle) (field, erro
 	var p plan
 	_, err := j.aim(ctx, func(h handle) (err error) {
 		if f, err = fieldFor(h); err == nil {
+			err = j.announceChoice(ctx, f)
+		}
+		if err == nil {
 			p, err = j.prepare(ctx, f)
 		}
 		return err
@@ -123,6 +126,9 @@ func (j *job) fillForm(ctx context.Context) error {
 			return err
 		}
 		j.subject = f.name
+		if err := j.announceChoice(ctx, f); err != nil {
+			return err
+		}
 		if prepared == nil {
 			p, err := j.prepareMidForm(ctx, f)
 			if err != nil {
@@ -132,7 +138,7 @@ func (j *job) fillForm(ctx context.Context) error {
 		}
 		var next *field
 		if i+1 < len(j.a.Fields) {
-			if n, err := j.formField(i + 1); err == nil && len(n.path) == 1 && n.world() == f.world() {
+			if n, err := j.formField(i + 1); err == nil && len(n.path) == 1 && n.world() == f.world() && len(n.choices) == 0 {
 				next = &n
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 
+	"github.com/ramtrail/ramtrail/internal/domain/policy"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 )
 
@@ -23,6 +24,12 @@ type facts struct {
 	// InField says that Enter is pressed in a field that has no submit button.
 	InField bool
 	Submits bool
+	// Place says that the control only leads to a part of the page, as a tab or a menu's button does; Menu, that it is in a menu.
+	Place, Menu bool
+	// Choice says that the control is the option which Fields has as its one value.
+	Choice bool
+	// Around is the page's title, path and heading.
+	Around string
 	// Link says that the control is a plain link to another page.
 	Link           bool
 	Action, Method string
@@ -34,14 +41,20 @@ type facts struct {
 type fieldFacts struct {
 	Label, Value string
 	// Hints are the field's name, id, autocomplete and type.
-	Hints        string
-	Secret, Long bool
+	Hints      string
+	Name, Kind string
+	// Vault says that it was filled from a stored credential.
+	Secret, Password, Vault, Long bool
 }
 
 // intent holds nothing that changes by itself, such as a hidden token: a
 // person's yes is bound to its hash.
-func (f facts) intent(effect browser.Effect, mask func(string) string) browser.Intent {
-	intent := browser.Intent{Origin: f.Origin, Control: clip(mask(f.Control), longestLabel), Effect: effect}
+func (f facts) intent(effect browser.Effect, mask func(string) string) policy.Control {
+	intent := policy.Control{
+		Intent:  browser.Intent{Origin: f.Origin, Control: clip(mask(f.Control), longestLabel), Effect: effect},
+		Submits: f.Submits && f.Activates, Link: f.Link, Choice: f.Choice, SignsIn: f.signsIn(), Typed: map[string]string{},
+		InDialog: f.Question != "" || f.Menu, Declines: f.Question != "" && dissent.MatchString(plain(f.Control)),
+	}
 	if f.Row != "" {
 		intent.Form = append(intent.Form, browser.FormValue{Label: "In the row", Value: clip(mask(f.Row), longestLabel)})
 	}
@@ -49,6 +62,9 @@ func (f facts) intent(effect browser.Effect, mask func(string) string) browser.I
 		intent.Form = append(intent.Form, browser.FormValue{Label: "On the page", Value: clip(mask(f.Totals), longestFormValue)})
 	}
 	for _, field := range f.Fields {
+		if field.Kind == "text" {
+			intent.Typed[field.Name] = field.Value
+		}
 		value := mask(field.Value)
 		if field.Secret && value != "" {
 			value = browser.Mask

@@ -62,13 +62,17 @@ func (t *tab) screenshot(ctx context.Context, format Format) ([]byte, error) {
 type box = [4]float64
 
 func (t *tab) secretBoxes(ctx context.Context) ([]box, error) {
-	if t.s.secrets.Empty() && !read(t.s, func() bool { return t.s.vaulted }) {
+	if !t.mayShowSecrets() {
 		return nil, nil
 	}
-	return t.secretBoxesIn(ctx, t.mainFrame, 0)
+	return t.secretBoxesIn(ctx, t.mainFrame, 0, false)
 }
 
-func (t *tab) secretBoxesIn(ctx context.Context, frame string, depth int) ([]box, error) {
+func (t *tab) mayShowSecrets() bool {
+	return !t.s.secrets.Empty() || read(t.s, func() bool { return t.s.vaulted })
+}
+
+func (t *tab) secretBoxesIn(ctx context.Context, frame string, depth int, whole bool) ([]box, error) {
 	w, err := t.world(ctx, frame)
 	if err != nil {
 		return nil, err
@@ -80,7 +84,7 @@ func (t *tab) secretBoxesIn(ctx context.Context, frame string, depth int) ([]box
 			Box box
 		}
 	}
-	if err := w.ask(ctx, "textOnScreen", nil, &screen); err != nil {
+	if err := w.ask(ctx, "textOnScreen", whole, &screen); err != nil {
 		return nil, err
 	}
 	boxes := t.s.secrets.Boxes(screen.Runs)
@@ -88,7 +92,7 @@ func (t *tab) secretBoxesIn(ctx context.Context, frame string, depth int) ([]box
 		inner, err := []box(nil), errLeft
 		if depth < deepestFrame {
 			budget, cancel := context.WithTimeout(ctx, framePatience)
-			inner, err = t.secretBoxesIn(budget, f.ID, depth+1)
+			inner, err = t.secretBoxesIn(budget, f.ID, depth+1, false)
 			cancel()
 		}
 		if err != nil {

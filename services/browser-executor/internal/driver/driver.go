@@ -8,8 +8,10 @@
 package driver
 
 import (
+	"context"
 	"errors"
 
+	"github.com/ramtrail/ramtrail/internal/domain/policy"
 	"github.com/ramtrail/ramtrail/internal/platform/chromium"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 )
@@ -62,8 +64,13 @@ type File struct {
 // one rejects the action; a *fault.Error is reported as it is.
 type Hooks struct {
 	// Before runs once the target has been checked, just before a click, a key
-	// press or a drag.
-	Before func(browser.Intent) error
+	// press, a drag, or the choice of an option that promises an effect.
+	Before func(policy.Control) error
+	// Waiting ends when the caller holds one of the page's requests up. The
+	// action then gives all of its input, and returns with no observation.
+	Waiting context.Context
+	// Instead takes the place of the action's input, which an earlier Do gave. It lets those requests go.
+	Instead func(context.Context)
 	// File supplies the file of an upload.
 	File func(id string) (File, error)
 	// Secret supplies what a fill_credential types, given the origin of the

@@ -5,11 +5,13 @@ import (
 	"context"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
 
 	"github.com/ramtrail/ramtrail/internal/platform/chromium"
+	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/driver/page"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/driver/secret"
@@ -32,6 +34,8 @@ type Session struct {
 	pw      playwright.BrowserContext
 	life    context.Context
 	end     context.CancelCauseFunc
+	// summary is what the page last said of a deal.
+	summary atomic.Pointer[api.PageSummary]
 	// closed is closed once the context has been disposed of.
 	closed chan struct{}
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ramtrail/ramtrail/internal/domain/policy"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )
@@ -26,7 +27,7 @@ const echoingPage = `<form action=/echo><input id=pw name=pw type=password aria-
 func TestAPasswordStaysHiddenWhereverThePageEchoesIt(t *testing.T) {
 	v := open(t, echoingPage)
 	var intents []browser.Intent
-	v.hooks.Before = func(i browser.Intent) error { intents = append(intents, i); return nil }
+	v.hooks.Before = func(i policy.Control) error { intents = append(intents, i.Intent); return nil }
 	const part = "9174"
 	hidden := func(o outcome) outcome { t.Helper(); return o.hides("Wren").hides("WREN").hides("o " + part) }
 	hidden(v.fill("Password", canary).succeeds())

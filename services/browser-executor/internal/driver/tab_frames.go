@@ -34,6 +34,7 @@ func (t *tab) instrument(cdp *chromium.Channel) *chromium.Call {
 	cdp.Start("Page.enable", nil)
 	cdp.Start("Runtime.enable", nil)
 	cdp.Start("Runtime.addBinding", params{"name": secretBinding, "executionContextName": worldName})
+	cdp.Start("Runtime.addBinding", params{"name": summaryBinding, "executionContextName": worldName})
 	return cdp.Start("Page.addScriptToEvaluateOnNewDocument", params{"source": t.s.scripts.World, "worldName": worldName, "runImmediately": true})
 }
 
@@ -94,6 +95,8 @@ func (t *tab) followWorlds(cdp *chromium.Channel) {
 			Card         bool
 		}
 		switch {
+		case e.Name == summaryBinding:
+			t.s.summaryChanged(e.Payload)
 		case e.Name != secretBinding || json.Unmarshal([]byte(e.Payload), &report) != nil:
 		case report.Card:
 			t.s.secrets.TypedCard(report.Field, report.Value)

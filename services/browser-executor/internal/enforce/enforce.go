@@ -1,5 +1,6 @@
-// Package enforce applies a session's policy to what reaches its gate, and
-// records each write before it leaves.
+// Package enforce runs a session's policy on what reaches its gate. It records
+// each write before it leaves, and keeps those that wait for a yes. The rules
+// themselves are in internal/domain/policy.
 package enforce
 
 import (
@@ -9,31 +10,18 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"log/slog"
-	"net/http"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/ramtrail/ramtrail/internal/domain/action"
-	"github.com/ramtrail/ramtrail/internal/domain/fact"
+	"github.com/ramtrail/ramtrail/internal/domain/policy"
+	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/driver"
-	"github.com/ramtrail/ramtrail/services/browser-executor/internal/gate"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/ledger"
-	"github.com/ramtrail/ramtrail/services/browser-executor/internal/policy"
-	"github.com/ramtrail/ramtrail/services/browser-executor/internal/sleep"
-)
-
-const (
-	// mostWrites bounds what a page can add to one ledger.
-	mostWrites = 20_000
-	// mostRefusals is how many different refusals are recorded from one action to the next.
-	mostRefusals = 25
-	// crashNews is how long after its sockets close the news of a crashed Chromium may come.
-	crashNews = 250 * time.Millisecond
 )
 
 // Session is what an enforcer needs of its session.
@@ -71,21 +59,33 @@ type Options struct {
 type Enforcer struct {
 	Options
 	session Session
-	// unanswered counts the writes that await their answer.
-	unanswered sync.WaitGroup
+	// deciding is held from a write's verdict until the policy has heard of it, so
+	// that no two writes spend one yes. It is taken before a ledger's lock, and mu after.
+	deciding sync.Mutex
+	// unanswered counts the writes that await their answer, and awaited those of them that are not the page's own.
+	unanswered, awaited sync.WaitGroup
 
-	mu       sync.Mutex
-	standing policy.Standing
-	// signIn is the origin of the credential that was filled since the last click or key press.
-	signIn   string
-	closing  bool
-	action   browser.Action
-	traffic  *Traffic
+	mu      sync.Mutex
+	policy  policy.Session
+	closing bool
+	// traffic is that of the action under way, if there is one.
+	traffic *Traffic
+	// parked are the writes that wait, by their tickets. waits is closed once one does during the action under way.
+	parked map[int]*parked
+	waits  chan struct{}
+	// labelled is when a control that needs a yes was last operated.
+	labelled time.Time
+	// refusals are those that are on record since the last action began.
 	refusals map[string]bool
 }
 
-// New makes an enforcer that lets nothing write until Begin.
-func New(s Session, o Options) *Enforcer { return &Enforcer{Options: o, session: s} }
+// New makes an enforcer that lets no write out until Begin.
+func New(s Session, o Options) *Enforcer {
+	return &Enforcer{Options: o, session: s, parked: map[int]*parked{}, waits: make(chan struct{})}
+}
+
+// Policy gives an input to the session's policy, or asks it something.
+func (e *Enforcer) Policy(use func(*policy.Session)) { e.change(func() { use(&e.policy) }) }
 
 func (e *Enforcer) change(change func()) {
 	e.mu.Lock()
@@ -96,27 +96,27 @@ func (e *Enforcer) change(change func()) {
 // Begin puts an action's policy in force.
 func (e *Enforcer) Begin(r action.Requested) {
 	e.change(func() {
-		v := r.Action.Verb
-		scripted := e.standing.Scripted && v != browser.Click && v != browser.Press && v != browser.Navigate && v != browser.Takeover
-		e.standing = policy.Standing{Policy: r.Policy, Scripted: scripted || v == browser.Evaluate}
-		e.action, e.traffic, e.refusals, e.closing = r.Whole(), &Traffic{}, nil, e.closing || v == browser.Close
-		if v == browser.Takeover {
-			e.signIn = ""
-		}
+		e.policy.Begin(r.Policy)
+		e.traffic, e.waits, e.refusals, e.closing = &Traffic{}, make(chan struct{}), nil, e.closing || r.Action.Verb == browser.Close
 	})
 }
 
 // End takes back what was granted to the action.
 func (e *Enforcer) End() {
-	e.change(func() { e.traffic, e.standing.SignIn, e.standing.Approver = nil, "", "" })
+	e.change(func() {
+		e.policy.End()
+		e.traffic = nil
+	})
 }
 
-// Close lets no more writes out, waits a while for the answers to those that are, and cuts the rest off.
+// Close lets no more writes out, waits a while for the answers to those of actions, and cuts the rest off.
 func (e *Enforcer) Close(patience time.Duration, cut func()) {
+	e.deciding.Lock()
 	e.change(func() { e.closing = true })
+	e.deciding.Unlock()
 	answered := make(chan struct{})
 	go func() {
-		e.unanswered.Wait()
+		e.awaited.Wait()
 		close(answered)
 	}()
 	select {
@@ -124,220 +124,62 @@ func (e *Enforcer) Close(patience time.Duration, cut func()) {
 	case <-time.After(patience):
 	}
 	cut()
-	<-answered
+	e.unanswered.Wait()
 }
 
-// Filled notes that a stored credential was typed at an origin.
-func (e *Enforcer) Filled(origin string) { e.change(func() { e.signIn = origin }) }
-
-// Approved reports whether the action under way has used a yes.
-func (e *Enforcer) Approved() (is bool) {
-	e.change(func() { is = e.standing.Approver != "" })
-	return is
+// Operate tells the policy of a control that is about to be operated, and reports whether its writes could need a yes.
+func (e *Enforcer) Operate(c policy.Control) (mayAsk bool) {
+	e.withLedger(func(l *action.Ledger) {
+		if e.policy.Operate(c); e.policy.Expects() {
+			e.labelled = time.Now()
+		}
+		e.traffic.Control, mayAsk = &c, e.policy.MayAsk(l)
+	})
+	return mayAsk
 }
 
-// Traffic is what the gate has seen of the action under way.
-func (e *Enforcer) Traffic() (t Traffic) {
-	e.note(func(now *Traffic) { t = *now })
-	return t
-}
-
-// Permit reports whether a control may be operated with no further yes.
-func (e *Enforcer) Permit(intent browser.Intent) bool {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.traffic.Intent = &intent
-	if policy.SignsIn(intent) {
-		e.standing.SignIn = e.signIn
-	}
-	if e.useGrant(e.Digest(intent)) || !e.standing.Asks(intent) {
-		e.signIn = ""
-		return true
-	}
-	e.standing.SignIn = ""
-	return false
-}
-
-// AdmitScripted is Admit for a request that the executor itself sends.
-func (e *Enforcer) AdmitScripted(r gate.Request, body []byte, effect browser.Effect) (_ gate.Receipt, approved bool, _ *fault.Error) {
-	var scripted bool
-	e.change(func() { scripted, e.standing.Scripted, e.standing.Effect = e.standing.Scripted, true, effect })
-	receipt, refused := e.Admit(r, body)
-	approved = e.Approved()
-	e.change(func() { e.standing.Scripted, e.standing.Effect, e.standing.Approver = scripted, "", "" })
-	return receipt, approved, refused
-}
-
-func (e *Enforcer) useGrant(fingerprint string) bool {
-	grant := e.standing.Grant
-	if grant == nil || grant.Fingerprint != fingerprint {
-		return false
-	}
-	e.standing.Approver = grant.Person
-	return true
-}
-
-// Fingerprint stands for a write by an action that operates no control.
-func (e *Enforcer) Fingerprint(a browser.Action, r action.Request) string {
-	values := []json.RawMessage{a.Value, a.Body}
-	for _, field := range a.Fields {
-		values = append(values, field.Value)
-	}
-	return e.Digest([]any{a.Verb, a.URL, a.Locator, a.Expression, a.Checked, a.FileID, values, r.Method, policy.Bare(r.URL)})
-}
-
-// Digest is a keyed hash.
-func (e *Enforcer) Digest(what any) string {
+// AsksFirst is the question to ask before the control is operated, or nil.
+func (e *Enforcer) AsksFirst(intent browser.Intent) (need *api.Need) {
 	mac := hmac.New(sha256.New, e.Key)
-	_ = json.NewEncoder(mac).Encode(what) // It came from JSON.
-	return hex.EncodeToString(mac.Sum(nil))
+	_ = json.NewEncoder(mac).Encode(intent) // It came from JSON.
+	e.withLedger(func(l *action.Ledger) { need = e.policy.AsksFirst(hex.EncodeToString(mac.Sum(nil)), l) })
+	return need
+}
+
+func (e *Enforcer) withLedger(use func(*action.Ledger)) {
+	e.session.State().Ledger.Read(func(l *action.Ledger) { e.change(func() { use(l) }) })
 }
 
 // Screen implements gate.Enforcer.
-func (e *Enforcer) Screen(r gate.Request) (bool, *fault.Error) {
-	var standing policy.Standing
-	e.change(func() { standing = e.standing })
-	if !standing.Reaches(r.Origin) {
-		why := fault.New(fault.DestinationBlocked, "%s is not among this run's allowed_origins", r.Origin).
+func (e *Enforcer) Screen(r policy.Request) (write bool, refusal *fault.Error) {
+	defer e.contain(&refusal)
+	reaches := false
+	e.change(func() {
+		reaches = e.policy.Reaches(r.Origin)
+		write = reaches && e.policy.Screen(r)
+	})
+	if !reaches {
+		refusal = fault.New(fault.DestinationBlocked, "%s is not among this run's allowed_origins", r.Origin).
 			Advise("Stay on the origins that the run's policy allows.")
-		e.Refused(r, why)
-		return false, why
+		e.Refused(r, refusal)
 	}
-	return standing.Writes(r.Request), nil
+	return write, refusal
 }
 
 // CookieSet implements gate.Enforcer.
 func (e *Enforcer) CookieSet() { e.session.CookieSet() }
 
 // Refused implements gate.Enforcer.
-func (e *Enforcer) Refused(r gate.Request, why *fault.Error) {
-	r.Request = e.masked(r.Request, nil)
-	e.refuse(Refusal{Request: r, Why: why, State: action.Blocked})
+func (e *Enforcer) Refused(r policy.Request, why *fault.Error) {
+	e.refuse(Refusal{Request: r, Record: e.record(r), Why: why, State: action.Blocked})
 }
 
-// Admit implements gate.Enforcer. The verdict and its commit share one guard, so
-// a fence or a hold that the ledger has gained meanwhile cannot be missed.
-func (e *Enforcer) Admit(r gate.Request, body []byte) (gate.Receipt, *fault.Error) {
-	r.Request = e.masked(r.Request, body)
-	now := e.session.State()
-	e.change(func() {
-		if now.Ended = now.Ended || e.closing; !now.Ended {
-			e.unanswered.Add(1)
-		}
-	})
-	if now.Ended {
-		return nil, fault.New(fault.WriteBlocked, "the session is closing")
-	}
-	var verdict policy.Verdict
-	id, err := now.Ledger.Append(func(recorded *action.Ledger) []fact.Fact {
-		if verdict = e.judge(r, now, recorded); verdict.Refused != "" {
-			return nil
-		}
-		return fact.List(verdict.Sent)
-	})
-	if err == nil && verdict.Refused == "" {
-		e.Requests.WithLabelValues("sent").Inc()
-		e.note(func(t *Traffic) { t.Sent++ })
-		return receipt{e, now.Ledger, id}, nil
-	}
-	e.unanswered.Done()
-	refused := Refusal{Request: r, State: verdict.Refused, Need: verdict.Need, Why: fault.New(fault.WriteBlocked, "%s", verdict.Reason)}
-	switch {
-	case err != nil:
-		e.Logger.Error("a write could not be recorded, and did not leave", "subject", now.Ledger.Subject(), "error", err)
-		refused.Why = fault.New(fault.From(err).Code, "it could not be recorded: %s", fault.From(err).Message)
-		e.note(func(t *Traffic) { t.refused(refused) })
-		return nil, refused.Why
-	case verdict.Refused == action.Held:
-		refused.Why = fault.New(fault.ApprovalRequired, "%s", verdict.Reason)
-	}
-	e.refuse(refused)
-	return nil, refused.Why
-}
-
-func (e *Enforcer) judge(r gate.Request, now State, recorded *action.Ledger) policy.Verdict {
-	switch {
-	case now.Ledger != e.Home && !recorded.Admits(e.Session):
-		return policy.Verdict{Refused: action.Blocked, Reason: "the browser was paused or stopped"}
-	case len(recorded.Writes) >= mostWrites:
-		return policy.Verdict{Refused: action.Blocked, Reason: "the page has made too many writes"}
-	}
-	person := e.session.State().Person
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.standing.Person = person
-	verdict := e.standing.Judge(r.Request, recorded)
-	if verdict.Refused == action.Held && e.traffic != nil && e.useGrant(e.Fingerprint(e.action, r.Request)) {
-		return e.standing.Judge(r.Request, recorded)
-	}
-	return verdict
-}
-
-// masked is a request as it may be stored. A hash of a secret would let it be guessed.
-func (e *Enforcer) masked(r action.Request, body []byte) action.Request {
-	r.URL = e.Page.Mask(r.URL)
-	r.URL = strings.ToValidUTF8(r.URL[:min(len(r.URL), browser.MaxURL)], "")
-	if len(body) > 0 {
-		sum := sha256.Sum256(e.Page.MaskBytes(body))
-		r.BodySHA256 = hex.EncodeToString(sum[:])
-	}
-	return r
-}
-
-// refuse tells the action under way, and the ledger unless it has just heard the same.
-func (e *Enforcer) refuse(r Refusal) {
-	e.Requests.WithLabelValues(string(r.State)).Inc()
-	e.note(func(t *Traffic) { t.refused(r) })
-	kind := r.Method + " " + policy.Bare(r.URL)
-	if r.Method == http.MethodGet && !r.Navigation && r.Channel == "" {
-		kind = r.Origin
-	}
-	now, news := e.session.State(), false
-	e.change(func() {
-		if now.Ended || e.closing || e.refusals[kind] || (len(e.refusals) >= mostRefusals && !r.Top) {
-			return
-		}
-		if e.refusals == nil {
-			e.refusals = map[string]bool{}
-		}
-		if len(e.refusals) < 2*mostRefusals {
-			e.refusals[kind], news = true, true
-		}
-	})
-	if news {
-		now.Ledger.Record(action.WriteRefused{Request: r.Request.Request, State: r.State, Reason: r.Why.Message})
+// contain, when deferred, turns a panic into a refusal and the end of this one session.
+func (e *Enforcer) contain(refusal **fault.Error) {
+	if value := recover(); value != nil {
+		e.session.Panicked(value)
+		*refusal = errClosing()
 	}
 }
 
-// note adds to the traffic of the action under way, if there is one.
-func (e *Enforcer) note(add func(*Traffic)) {
-	e.change(func() {
-		if e.traffic != nil {
-			add(e.traffic)
-		}
-	})
-}
-
-// receipt records the rest of a write in the ledger that has its beginning.
-// What was open when a run's session is lost stays open there, which makes the run ask a person.
-type receipt struct {
-	e      *Enforcer
-	ledger *ledger.Ledger
-	id     int
-}
-
-// Answered implements gate.Receipt.
-func (r receipt) Answered(status int, failure string) {
-	defer r.e.unanswered.Done()
-	if failure == "" || !r.e.session.State().Lost {
-		r.ledger.Record(action.WriteAnswered{Write: r.id, Status: status, Failure: failure})
-	}
-}
-
-// Closed implements gate.Receipt.
-func (r receipt) Closed() {
-	sleep.For(r.e.session.Life(), crashNews)
-	if now := r.e.session.State(); !now.Lost && !now.Stopping {
-		r.ledger.Record(action.ChannelClosed{Write: r.id})
-	}
-}
+func errClosing() *fault.Error { return fault.New(fault.WriteBlocked, "the session is closing") }

@@ -9,28 +9,20 @@ import (
 	"net/netip"
 	"sync/atomic"
 
-	"github.com/ramtrail/ramtrail/internal/domain/action"
+	"github.com/ramtrail/ramtrail/internal/domain/policy"
 	"github.com/ramtrail/ramtrail/internal/platform/upstream"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )
 
-// Request is a request as an enforcer sees it. Nothing in it is masked yet.
-type Request struct {
-	action.Request
-	// Navigation says that its answer would replace a document; Top, a tab's own.
-	Navigation, Top bool
-	// Beacon says that the page cannot read its answer.
-	Beacon bool
-}
-
 // Enforcer decides for a gate, and keeps its record. An error from it refuses the request.
 type Enforcer interface {
-	// Screen is asked about every request, and says whether it is a write.
-	Screen(Request) (write bool, err *fault.Error)
-	// Admit returns only once the write is on record as sent.
-	Admit(r Request, body []byte) (Receipt, *fault.Error)
+	// Screen is asked about every request, and says whether it may be a write.
+	Screen(policy.Request) (write bool, err *fault.Error)
+	// Admit returns only once the write is on record as sent, which may take until a person
+	// has said yes. ctx ends if the page gives up. With no receipt and no error, the request only reads.
+	Admit(ctx context.Context, r policy.Request, body []byte) (Receipt, *fault.Error)
 	// Refused hears of a request that the gate itself kept from leaving.
-	Refused(Request, *fault.Error)
+	Refused(policy.Request, *fault.Error)
 	// CookieSet hears that a site set a cookie.
 	CookieSet()
 }

@@ -37,7 +37,7 @@ func TestAWriteIsOnRecordBeforeItLeaves(t *testing.T) {
 func TestARefusedWriteDoesNotLeave(t *testing.T) {
 	overEach(t, echo, func(r *rig) {
 		r.refuse.Store(true)
-		if got := r.do(r.request("POST", "/", "a")); got.status != http.StatusForbidden || !strings.Contains(got.body, "not now") {
+		if got := r.do(r.request("POST", "/", "a")); got.status != http.StatusServiceUnavailable || len(got.header["Location"]) != 2 || !strings.Contains(got.body, "not now") {
 			r.Errorf("a fetch got %v", got)
 		}
 		for name, value := range map[string]string{"Sec-Fetch-Mode": "navigate", "Upgrade-Insecure-Requests": "1"} {
@@ -204,7 +204,7 @@ func TestAWebSocketIsAWriteUntilItIsCut(t *testing.T) {
 func TestPassthroughIsRecordedAsItOpens(t *testing.T) {
 	r := newRig(t, http1, echo, func(o *Options) { o.Passthrough = []string{"*.example", " 127.0.0.1"} })
 	r.refuse.Store(true)
-	if got := r.do(r.request("GET", "/", "")); got.status != http.StatusForbidden {
+	if got := r.do(r.request("GET", "/", "")); got.status != http.StatusServiceUnavailable {
 		t.Errorf("got %v", got)
 	}
 	r.hearOnly("refused write_blocked")

@@ -10,9 +10,8 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/ramtrail/ramtrail/internal/domain/account"
-	"github.com/ramtrail/ramtrail/internal/domain/action"
+	"github.com/ramtrail/ramtrail/internal/domain/policy"
 	"github.com/ramtrail/ramtrail/pkg/fault"
-	"github.com/ramtrail/ramtrail/services/browser-executor/internal/policy"
 )
 
 // MaxBodies is the most that a session's writes may carry at one time. A body
@@ -47,9 +46,12 @@ func (g *Gate) serve(w http.ResponseWriter, r *http.Request) {
 	x.run()
 }
 
-func describe(r *http.Request) (Request, error) {
+func describe(r *http.Request) (policy.Request, error) {
 	origin, err := account.ParseOrigin(r.URL.Scheme + "://" + r.URL.Host)
-	request := Request{Request: action.Request{Method: r.Method, URL: origin + r.URL.RequestURI(), Origin: origin}}
+	request := policy.Request{
+		Method: r.Method, URL: origin + r.URL.RequestURI(), Origin: origin, Referer: r.Referer(), ContentType: r.Header.Get("Content-Type"),
+		ContentEncoding: r.Header.Get("Content-Encoding"), MethodOverride: r.Header.Get("X-HTTP-Method-Override"),
+	}
 	if httpguts.HeaderValuesContainsToken(r.Header["Connection"], "upgrade") {
 		request.Channel, request.URL = policy.WebSocket, "ws"+strings.TrimPrefix(request.URL, "http")
 	}
@@ -65,7 +67,7 @@ func describe(r *http.Request) (Request, error) {
 type exchange struct {
 	gate     *Gate
 	enforcer Enforcer
-	request  Request
+	request  policy.Request
 	w        http.ResponseWriter
 	r        *http.Request
 	write    bool
@@ -100,19 +102,27 @@ func (x *exchange) run() {
 	}
 	x.r.Body, x.r.ContentLength, x.r.TransferEncoding = io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil
 	channels := x.gate.channels.Load()
-	receipt, refusal := x.enforcer.Admit(x.request, body)
-	if refusal != nil {
+	receipt, refusal := x.enforcer.Admit(x.r.Context(), x.request, body)
+	switch {
+	case refusal != nil:
 		x.refuse(refusal)
-		return
+	case receipt == nil:
+		x.write = false
+		x.forward(x.r.Context())
+	default:
+		x.send(channels, receipt)
 	}
-	x.send(channels, receipt)
 }
 
-// refuse answers a navigation with 204, which leaves the page and its form as they were.
+// refuse answers a navigation with 204, which leaves the page and its form as they were. To a
+// script, a write that policy refuses fails as it would offline: a status would pass for the site's word, such as a lost login.
 func (x *exchange) refuse(why *fault.Error) {
 	status := http.StatusForbidden
 	if x.request.Navigation {
 		status = http.StatusNoContent
+	} else if why.Code == fault.WriteBlocked || why.Code == fault.ApprovalRequired {
+		// Chromium takes two of these for a network error, and does not send the request again as it may after a reset.
+		status, x.w.Header()["Location"] = http.StatusServiceUnavailable, []string{"/refused", "/offline"}
 	}
 	x.answer(why.Message, status)
 }

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"context"
 	"crypto/tls"
 	"crypto/x509"
 	"fmt"
@@ -13,8 +14,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ramtrail/ramtrail/internal/domain/policy"
 	"github.com/ramtrail/ramtrail/pkg/fault"
-	"github.com/ramtrail/ramtrail/services/browser-executor/internal/policy"
 )
 
 // rig is a gate between a client that stands for the browser and one site.
@@ -74,12 +75,14 @@ func newRig(t *testing.T, start func(*httptest.Server), handle http.HandlerFunc,
 	return r
 }
 
-func (r *rig) Screen(q Request) (bool, *fault.Error) { return policy.Standing{}.Writes(q.Request), nil }
-func (r *rig) Refused(_ Request, why *fault.Error)   { r.story <- "refused " + string(why.Code) }
-func (r *rig) CookieSet()                            { r.story <- "cookie" }
-func (r *rig) Closed()                               { r.story <- "closed" }
+func (r *rig) Screen(q policy.Request) (bool, *fault.Error) {
+	return new(policy.Session).Screen(q), nil
+}
+func (r *rig) Refused(_ policy.Request, why *fault.Error) { r.story <- "refused " + string(why.Code) }
+func (r *rig) CookieSet()                                 { r.story <- "cookie" }
+func (r *rig) Closed()                                    { r.story <- "closed" }
 
-func (r *rig) Admit(q Request, body []byte) (Receipt, *fault.Error) {
+func (r *rig) Admit(_ context.Context, q policy.Request, body []byte) (Receipt, *fault.Error) {
 	if r.refuse.Load() {
 		return nil, fault.New(fault.WriteBlocked, "not now")
 	}

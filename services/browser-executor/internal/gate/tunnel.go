@@ -10,11 +10,10 @@ import (
 	"net/url"
 
 	"github.com/ramtrail/ramtrail/internal/domain/account"
-	"github.com/ramtrail/ramtrail/internal/domain/action"
+	"github.com/ramtrail/ramtrail/internal/domain/policy"
 	"github.com/ramtrail/ramtrail/internal/platform/egress"
 	"github.com/ramtrail/ramtrail/internal/platform/upstream"
 	"github.com/ramtrail/ramtrail/pkg/fault"
-	"github.com/ramtrail/ramtrail/services/browser-executor/internal/policy"
 )
 
 // tlsHandshake is the first byte that a TLS client sends.
@@ -102,7 +101,7 @@ func (g *Gate) passThrough(t *tunnel, enforcer Enforcer) bool {
 	if err != nil {
 		return false
 	}
-	r := Request{Request: action.Request{Method: http.MethodConnect, URL: origin, Origin: origin, Channel: policy.Tunnel}}
+	r := policy.Request{Method: http.MethodConnect, URL: origin, Origin: origin, Channel: policy.Tunnel}
 	if _, refusal := enforcer.Screen(r); refusal != nil {
 		return false
 	}
@@ -113,7 +112,7 @@ func (g *Gate) passThrough(t *tunnel, enforcer Enforcer) bool {
 	}
 	site = upstream.Bind(channels, site)
 	defer func() { _ = site.Close() }()
-	receipt, refusal := enforcer.Admit(r, nil)
+	receipt, refusal := enforcer.Admit(channels, r, nil)
 	if refusal != nil {
 		t.refusal = refusal
 		return false

@@ -39,10 +39,23 @@ func (j *job) keepFiles(ctx context.Context, downloads []driver.File) {
 		}
 		a.Screenshot = nil
 	case need != nil && need.Type == api.NeedApproval:
-		need.Details.Screenshot = j.picture(ctx)
+		need.Details.Screenshot = j.keepQuestionPicture(ctx)
 	case j.request.Picture:
 		j.picture(ctx)
 	}
+}
+
+// keepQuestionPicture stores the page as it was when its control was operated, or else as it is, and returns its id.
+func (j *job) keepQuestionPicture(ctx context.Context) string {
+	image := j.session.Question.Picture
+	if image == nil {
+		image = j.wholePicture(ctx, false)
+	}
+	if image == nil {
+		return ""
+	}
+	artifact, _ := j.keep("screenshot", j.pictureName("jpg"), "image/jpeg", image)
+	return artifact.ID
 }
 
 // picture stores a screenshot and returns its id. An action does not fail for the lack of one.

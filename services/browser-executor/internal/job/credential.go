@@ -7,6 +7,7 @@ import (
 	"github.com/pquerna/otp/totp"
 
 	"github.com/ramtrail/ramtrail/internal/domain/account"
+	"github.com/ramtrail/ramtrail/internal/domain/policy"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )
@@ -45,7 +46,7 @@ func (j *job) secret(ctx context.Context, frame string) (string, error) {
 		return "", fault.New(fault.ActionFailed, "the credential %q has no %s", name, j.action.Part).
 			Advise("Ask a person to take over, or to store the credential with that part.")
 	}
-	j.session.Enforcer.Filled(origin)
+	j.session.Enforcer.Policy(func(p *policy.Session) { p.Filled(origin, j.action.Part != "username") })
 	return value, nil
 }
 

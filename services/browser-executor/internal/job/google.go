@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/ramtrail/ramtrail/internal/domain/account"
-	"github.com/ramtrail/ramtrail/internal/domain/action"
+	"github.com/ramtrail/ramtrail/internal/domain/policy"
 	"github.com/ramtrail/ramtrail/internal/usecase/google"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/browser"
@@ -39,7 +39,7 @@ func (j *job) googleRequest(ctx context.Context) {
 		return
 	}
 	origin, _ := account.ParseOrigin(u.String())
-	request := gate.Request{Request: action.Request{Method: method, URL: origin + u.RequestURI(), Origin: origin}, Top: true}
+	request := policy.Request{Method: method, URL: origin + u.RequestURI(), Origin: origin, ContentType: "application/json"}
 	write, refused := j.session.Enforcer.Screen(request)
 	if refused != nil {
 		j.reject(refused)
@@ -54,13 +54,15 @@ func (j *job) googleRequest(ctx context.Context) {
 	}
 	answered := func(int, string) {}
 	if write {
-		receipt, ok := j.admitGoogle(request, body)
+		receipt, ok := j.admitGoogle(ctx, request, body)
 		if !ok {
 			return
 		}
-		answered = receipt.Answered
+		if write = receipt != nil; write {
+			answered = receipt.Answered
+		}
 	}
-	status, answer, err := callGoogle(ctx, request.Request, token, body, answered)
+	status, answer, err := callGoogle(ctx, request, token, body, answered)
 	if status == http.StatusUnauthorized {
 		j.google.Forget(token)
 		_, err = j.google.Token(ctx, j.host.Actor, j.owner.Account, scopes)
@@ -78,24 +80,22 @@ func (j *job) needConnection(err error, scopes []string) {
 	}
 }
 
-func (j *job) admitGoogle(r gate.Request, body []byte) (gate.Receipt, bool) {
-	s, effect := j.session, googleEffect(r.Request)
-	receipt, approved, refused := s.Enforcer.AdmitScripted(r, body, effect)
-	j.finished.GrantUsed = approved
+func (j *job) admitGoogle(ctx context.Context, r policy.Request, body []byte) (gate.Receipt, bool) {
+	s := j.session
+	w := s.Enforcer.Describe(r, body)
+	w.Call, w.Effect = true, googleEffect(r)
+	receipt, refused := s.Enforcer.AdmitWrite(ctx, w)
 	if refused == nil {
 		return receipt, true
 	}
-	j.reject(refused)
-	j.explain(true, true)
-	if need := j.finished.Need; need != nil {
-		need.Details.Effect = effect
-		need.Details.Form = []browser.FormValue{{Label: "Body", Value: shorten(s.Page.Mask(string(body)), longestShownBody)}}
+	if j.reject(refused); j.ask() {
+		j.finished.Need.Details.Form = []browser.FormValue{{Label: "Body", Value: shorten(s.Page.Mask(string(body)), longestShownBody)}}
 	}
 	return nil, false
 }
 
 // googleEffect names what a write does, where its method or its path says so.
-func googleEffect(r action.Request) browser.Effect {
+func googleEffect(r policy.Request) browser.Effect {
 	bare, _, _ := strings.Cut(r.URL, "?")
 	switch last := strings.ToLower(path.Base(bare)); {
 	case r.Method == http.MethodDelete, last == "trash", last == "batchdelete":
@@ -107,7 +107,7 @@ func googleEffect(r action.Request) browser.Effect {
 }
 
 // callGoogle sends a request once, on a new connection, and follows no redirect.
-func callGoogle(ctx context.Context, r action.Request, token string, body []byte, answered func(int, string)) (int, []byte, error) {
+func callGoogle(ctx context.Context, r policy.Request, token string, body []byte, answered func(int, string)) (int, []byte, error) {
 	var response *http.Response
 	request, err := http.NewRequestWithContext(ctx, r.Method, r.URL, bytes.NewReader(body))
 	if err == nil {

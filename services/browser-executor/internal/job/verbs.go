@@ -3,6 +3,7 @@ package job
 import (
 	"context"
 
+	"github.com/ramtrail/ramtrail/internal/domain/policy"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/capacity"
@@ -13,6 +14,10 @@ import (
 func (j *job) perform(ctx context.Context) {
 	if ctx.Err() != nil {
 		j.reject(fault.New(fault.OperationTimeout, "the deadline passed before the action could begin"))
+		return
+	}
+	defer j.noteApprovals()
+	if j.meetWaiting(ctx) {
 		return
 	}
 	switch j.action.Verb {
@@ -37,9 +42,8 @@ func (j *job) perform(ctx context.Context) {
 
 // operate has the driver act on the page.
 func (j *job) operate(ctx context.Context, a browser.Action) {
-	page := j.session.Page
 	hooks := driver.Hooks{
-		Before: j.permit,
+		Before: func(intent policy.Control) error { return j.permit(ctx, intent) },
 		File: func(id string) (driver.File, error) {
 			file, data, err := j.host.Blobs.Get(ctx, j.owner.Account, id)
 			if fault.Is(err, fault.NotFound) {
@@ -51,13 +55,38 @@ func (j *job) operate(ctx context.Context, a browser.Action) {
 	if !j.owner.Direct {
 		hooks.Secret = func(origin string) (string, error) { return j.secret(ctx, origin) }
 	}
-	before := j.session.Location()
-	result := page.Do(ctx, a, hooks)
+	step := policy.Step{Kind: kind(a.Verb), Page: j.session.Location(), Sends: a.Sends}
+	j.session.Enforcer.Policy(func(p *policy.Session) { p.Act(step) })
+	if step.Kind != policy.Looks && j.session.Enforcer.Expects() == 0 {
+		j.session.Question.Picture = nil
+	}
+	j.drive(ctx, a, hooks)
+}
+
+// drive runs the driver until the action is over, or one of the page's writes waits for a yes.
+func (j *job) drive(ctx context.Context, a browser.Action, hooks driver.Hooks) {
+	s, inputs := j.session, kind(a.Verb) == policy.Inputs || hooks.Instead != nil
+	waiting, stop := j.untilWaiting(ctx)
+	defer stop()
+	// Input is never cut short, since it is not given again.
+	driving := waiting
+	if inputs {
+		driving, hooks.Waiting = ctx, waiting
+	}
+	before := s.Location()
+	result := s.Page.Do(driving, a, hooks)
 	j.finished.Answer, j.finished.Targets = result.Answer, result.Targets
-	j.finished.GrantUsed = result.Dispatched && j.session.Enforcer.Approved()
-	if !result.Answer.Uncertain {
-		after := j.session.Location()
-		j.explain(result.Dispatched, after == before || after == "about:blank")
+	switch after := s.Location(); {
+	case ctx.Err() != nil || j.finished.Need != nil:
+	case j.request.Opening == nil && j.ask():
+		if inputs && result.Dispatched && kind(a.Verb) == policy.Inputs {
+			s.Question.Action = &result
+		}
+	case driving.Err() != nil && !result.Answer.ActionOK:
+		j.finished.Answer.Uncertain = false
+		j.fail(fault.New(fault.ActionFailed, "it was interrupted by a write that the page then gave up"))
+	case result.Dispatched && !result.Answer.Uncertain:
+		j.explain(after == before || after == "about:blank")
 	}
 	j.keepFiles(ctx, result.Downloads)
 }
@@ -73,6 +102,7 @@ func (j *job) close(ctx context.Context) {
 
 // takeOver hands the browser to a person. With no person yet, it only keeps the session for one.
 func (j *job) takeOver(ctx context.Context) {
+	j.session.Enforcer.Policy((*policy.Session).HandOver)
 	if j.action.URL != "" {
 		// The person can go elsewhere if the page does not open.
 		j.operate(ctx, browser.Action{Verb: browser.Create, URL: j.action.URL})

@@ -93,6 +93,13 @@ func (l *Ledger) Watch(start func(*action.Ledger), fenced func(action.Interrupte
 	start(&l.subject.State.Ledger)
 }
 
+// Read looks at the ledger as this process knows it.
+func (l *Ledger) Read(look func(*action.Ledger)) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	look(&l.subject.State.Ledger)
+}
+
 // Decide commits what decide returns, asking again if the ledger has moved on.
 func (l *Ledger) Decide(decide func(*action.Ledger) []fact.Fact) error {
 	_, err := l.Append(decide)

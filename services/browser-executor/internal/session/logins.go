@@ -78,7 +78,7 @@ func (s *Session) SaveProfile(ctx context.Context, name string, state []byte) er
 
 // SaveLogins keeps a computer signed in for its next session. If it fails, the last save stands.
 func (s *Session) SaveLogins() {
-	if s.computer == "" {
+	if s.computer == "" || s.Enforcer.HoldsNavigation() {
 		return
 	}
 	s.logins.saving.Lock()

@@ -8,7 +8,9 @@ import (
 
 	"github.com/ramtrail/ramtrail/internal/domain/account"
 	"github.com/ramtrail/ramtrail/internal/domain/action"
+	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/fault"
+	"github.com/ramtrail/ramtrail/services/browser-executor/internal/driver"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/enforce"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/ledger"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/liveview"
@@ -25,6 +27,8 @@ type Session struct {
 	Owner Owner
 	// Enforcer decides what leaves the session.
 	Enforcer *enforce.Enforcer
+	// Question belongs to the action that has the turn.
+	Question Question
 
 	host *Host
 	// computer is whose logins a run's session has.
@@ -50,6 +54,16 @@ type Session struct {
 
 	mu sync.Mutex
 	state
+}
+
+// Question is what one action leaves to the next about the writes that may need a yes.
+type Question struct {
+	// Picture shows the page as the last control was operated.
+	Picture []byte
+	// Page is what the page said once the question was put.
+	Page api.PageSummary
+	// Action is the input that the waiting writes came from, if they stopped an action.
+	Action *driver.Result
 }
 
 // state is the part of a session that changes.

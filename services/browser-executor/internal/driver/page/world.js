@@ -4,7 +4,8 @@ import { adoptRoot, catchUp, learn, questions, Refusal } from "./dom/bridge.js";
 import { isChecked, isDisabled, isOperable, kindOf, valueOf } from "./dom/controls.js";
 import { beginFill, complaints, endFill, fieldFor, forgetFillings, insertHere, takeFocus } from "./input/fill.js";
 import { expectInput, pressed, standDown, standGuard } from "./input/guard.js";
-import { intentOf, totals } from "./input/intent.js";
+import { choiceOf, intentOf, totals } from "./input/intent.js";
+import { watchSummary } from "./input/summary.js";
 import { targetOf } from "./locate/lasting.js";
 import { locate, matchesOf } from "./locate/locate.js";
 import { observe } from "./observe/observe.js";
@@ -51,6 +52,8 @@ const calls = {
   pressed,
   textOnScreen,
   totals,
+  choiceOf,
+  watchSummary,
 
   /** @param {{action: number, patience: number, frames: number, wanted?: import("./observe/observe.js").Wanted}} arg */
   async look({ action, patience, frames, wanted }) {

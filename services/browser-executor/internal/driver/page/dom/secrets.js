@@ -62,8 +62,8 @@ function edges(box) {
   return [box.left, box.top, box.right, box.bottom];
 }
 
-/** Lists the text in the viewport with its place. The Go side knows the secrets, which never enter a frame. */
-export function textOnScreen() {
+/** @param {boolean} whole Lists the text in the viewport, or on the whole page, with its place. The Go side knows the secrets, which never enter a frame. */
+export function textOnScreen(whole) {
   /** @type {{text: string, box: number[], secret?: boolean}[]} */
   const runs = [];
   /** @type {{id: string, x: number, y: number, scale: number, box: number[]}[]} */
@@ -73,7 +73,7 @@ export function textOnScreen() {
   const visit = (el) => {
     if (isFrame(el) || el.matches("input, textarea, select")) {
       const box = el.getBoundingClientRect();
-      if (!inViewport(box)) return;
+      if (!whole && !inViewport(box)) return;
       if (isFrame(el)) return void frames.push({ id: frameId(el), ...contentBox(el), box: edges(box) });
       const { value, type, placeholder } = /** @type {HTMLInputElement} */ (el);
       const text = el instanceof HTMLSelectElement ? (el.textContent ?? "") : value || placeholder;
@@ -86,7 +86,7 @@ export function textOnScreen() {
       if (!(node instanceof Text) || node.length === 0) continue;
       range.selectNode(node);
       const box = range.getBoundingClientRect();
-      if (inViewport(box)) runs.push({ text: node.data, box: edges(box) });
+      if (whole || inViewport(box)) runs.push({ text: node.data, box: edges(box) });
     }
   };
   if (document.documentElement) visit(document.documentElement);

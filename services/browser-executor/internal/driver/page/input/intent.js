@@ -1,8 +1,8 @@
 // What a person would see of an action before it happens. The Go side judges it.
 import { declaredKind, hasClickListener, isChecked, isOperable, kindOf, rowOf, valueOf } from "../dom/controls.js";
 import { captionOf, DIALOGS, FIELDS, textOf } from "../dom/names.js";
-import { timeless } from "../dom/refs.js";
-import { holdsSecret, reportSecret } from "../dom/secrets.js";
+import { recall, timeless } from "../dom/refs.js";
+import { holdsSecret, isPassword, reportSecret, vaulted } from "../dom/secrets.js";
 import { climb, queryDeep, tidy } from "../dom/tree.js";
 
 const MOST_FIELDS = 200;
@@ -42,6 +42,10 @@ function fieldFacts(el) {
     value: kindOf(el) === "check" ? String(isChecked(el)) : valueOf(el),
     secret: holdsSecret(el),
     hints: ["name", "id", "autocomplete", "type"].map((name) => el.getAttribute(name) ?? "").join(" "),
+    name: el.getAttribute("name") ?? "",
+    kind: kindOf(el),
+    password: isPassword(el),
+    vault: vaulted.has(el),
     long: el.matches("textarea, [contenteditable]"),
   };
 }
@@ -57,6 +61,16 @@ function controlAt(target) {
   if (declared) return declared instanceof HTMLLabelElement ? (declared.control ?? declared) : declared;
   const listener = climb(target, hasClickListener);
   return listener && textOf(listener).length <= LONGEST_CAPTION ? listener : target;
+}
+
+/** @param {{ref: number, values: string[]}} arg Is intentOf for the option that a select is about to take. */
+export function choiceOf({ ref, values }) {
+  const el = controlAt(recall(ref));
+  if (!(el instanceof HTMLSelectElement)) return null;
+  const wanted = values.map((value) => tidy(value).toLowerCase());
+  const option = Array.from(el.options).find((each) => wanted.includes(tidy(each.label).toLowerCase()) || values.includes(each.value));
+  const chosen = { ...fieldFacts(el), value: tidy(option?.label ?? values.join(", ")) };
+  return { ...intentOf(el), control: chosen.value, choice: true, fields: [chosen] };
 }
 
 /**
@@ -82,6 +96,9 @@ export function intentOf(target, key) {
     shown: control.matches("[aria-label], [aria-labelledby], button[id]") ? textOf(control) : "",
     row: row?.matches("tr, li, [role=row], [role=listitem]") ? timeless(textOf(row)) : "",
     activates: key === undefined ? !typing : enter || (!typing && /(^|\+)(Space| )$/.test(key)),
+    place: control.matches("[role=tab], [role=tab] *, summary, [aria-haspopup=menu], [aria-haspopup=true]"),
+    menu: climb(el, (each) => each.matches("[role=menu], [role=listbox], [popover]")) != null,
+    around: `${document.title} ${location.pathname} ${document.querySelector("h1, h2")?.textContent?.slice(0, 200) ?? ""}`,
     inField: typing && !submitter,
     submits: form !== null && (control.matches(SUBMITS) || (enter && el.localName === "input")),
     link: href !== "" && !/^(#|javascript:)/.test(href) && !control.matches("[data-method], [data-turbo-method], [onclick]"),
