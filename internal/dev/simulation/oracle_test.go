@@ -13,6 +13,13 @@ import (
 	"github.com/ramtrail/ramtrail/pkg/browser"
 )
 
+// What the seeds must reach beside each kind of fact.
+const (
+	forwarded = "an approved write"
+	doneAgain = "an approved write whose action was done again"
+	changed   = "a question that differs from the last yes"
+)
+
 // oracle sees everything, and notes each broken promise.
 type oracle struct {
 	broken []string
@@ -37,8 +44,12 @@ type record struct {
 
 // chain is a run and its continuations.
 type chain struct {
-	// allowance is how many writes may still leave: one, and one for each yes.
+	// asks says that its policy does not authorise a purchase; readOnly, that it allows no write.
+	asks, readOnly bool
+	// allowance is how many orders may still leave with no yes.
 	allowance int
+	// yeses has the digest of each request that a person said yes to, and that has not left yet.
+	yeses []string
 }
 
 func (w *world) expect(holds bool, format string, args ...any) {
@@ -57,7 +68,8 @@ func (w *world) committed(subject string, e fact.Entry) {
 	switch f := e.Fact.(type) {
 	case run.Created:
 		r := &record{id: id, run: w.story(id), ledger: w.ledger(id), dispatches: map[int]bool{}}
-		if r.chain = (&chain{allowance: 1}); f.Previous != "" {
+		r.chain = &chain{asks: len(f.Request.Policy.Authorize) == 0, readOnly: !f.Request.AllowMutations, allowance: 1}
+		if f.Previous != "" {
 			r.chain = w.record(f.Previous).chain
 		}
 		w.expect(e.ID == 1, "%s was created twice", id)
@@ -70,13 +82,30 @@ func (w *world) committed(subject string, e fact.Entry) {
 	case action.Started:
 		w.started(w.record(id))
 	case action.WriteSent:
-		r := w.record(id)
-		r.chain.allowance--
-		w.expect(!r.cancelled, "%s wrote after its cancel was acknowledged", id)
-		w.expect(r.chain.allowance >= 0, "%s ordered again with nobody's yes", id)
+		w.wrote(w.record(id), f)
 	}
 	if kind == "run" {
 		w.told(w.record(id), e)
+	}
+}
+
+func (w *world) wrote(r *record, f action.WriteSent) {
+	c := r.chain
+	w.expect(!r.cancelled, "%s wrote after its cancel was acknowledged", r.id)
+	w.expect(!c.readOnly, "%s wrote though it is read-only", r.id)
+	switch yes := slices.Index(c.yeses, f.Content.Digest); {
+	case f.URL == heartbeat.URL:
+		w.expect(f.Own && f.ApprovedBy == "", "%s took a heartbeat for an order", r.id)
+	case f.ApprovedBy != "":
+		if w.expect(yes >= 0, "%s sent a request that has no yes, or whose yes was spent", r.id); yes >= 0 {
+			c.yeses = slices.Delete(c.yeses, yes, yes+1)
+		}
+		if w.seen[forwarded]++; !r.ledger.refresh().Requested.Resumes {
+			w.seen[doneAgain]++
+		}
+	default:
+		c.allowance--
+		w.expect(!c.asks && c.allowance >= 0, "%s ordered with nobody's yes", r.id)
 	}
 }
 
@@ -114,12 +143,17 @@ func (w *world) told(r *record, e fact.Entry) {
 		r.acting = false
 	case run.ApprovalDecided:
 		if f.Approved {
-			r.chain.allowance++
+			for _, shown := range r.run.refresh().Need.Details.Requests {
+				r.chain.yeses = append(r.chain.yeses, shown.Digest)
+			}
 		}
 	case run.Closed:
 		// The run saw its page to the end. What a continuation then orders is no repeat after a fault.
 		r.chain.allowance = max(r.chain.allowance, 0) + 1
 	case run.Paused:
+		if len(f.Details.Changes) > 0 {
+			w.seen[changed]++
+		}
 		w.expect(!r.acting && !r.ledger.refresh().Open, "%s paused while it could still act", r.id)
 	case run.Completed, run.Failed, run.Cancelled, run.Continued:
 		r.ended = true

@@ -27,7 +27,11 @@ func (w *world) computer(id string) *view[*computer.Computer] {
 
 // submit creates a run, from two clients at once.
 func (w *world) submit(key string) {
-	request := api.RunRequest{Runtime: api.Agent, Prompt: "Order.", MaxCalls: 3 + w.rng.IntN(8), AllowMutations: true, ComputerID: fmt.Sprint(w.rng.IntN(2))}
+	request := api.RunRequest{Runtime: api.Agent, Prompt: "Order.", MaxCalls: 3 + w.rng.IntN(8), ComputerID: fmt.Sprint(w.rng.IntN(2))}
+	if w.chance(40) {
+		request.Policy.Authorize = []browser.Effect{browser.Purchase}
+	}
+	request.AllowMutations = w.chance(95)
 	if w.chance(35) {
 		request.Runtime, request.Steps = api.Script, []browser.Action{{Verb: browser.Navigate}, {Verb: browser.Click}, {Verb: browser.Snapshot}}
 		if w.chance(50) {
@@ -78,12 +82,15 @@ func (t *task) meddle(r *record) {
 			story.decide(t, func(r *run.Run) []fact.Fact { return r.ReleaseControl(person, "") })
 		}
 	case roll < 7:
-		yes := w.chance(50)
-		try(func(r *run.Run) ([]fact.Fact, error) { return r.Decide("person", "order", yes) })
+		if need, yes := story.state.Need, w.chance(70); need != nil {
+			try(func(r *run.Run) ([]fact.Fact, error) { return r.Decide("person", need.Details.Fingerprint, yes) })
+		}
 	case roll < 9:
 		try(func(s *run.Run) ([]fact.Fact, error) {
 			return s.Reconcile(w.ledger(r.id).state.Evidence(s.Ops, s.Copied))
 		})
+	case roll == 9 && w.chance(20):
+		story.decide(t, func(r *run.Run) []fact.Fact { return r.Move("other") })
 	case roll == 9:
 		w.credits().decide(t, func(l *credit.Ledger) []fact.Fact { return l.Grant(2*worstCase, "") })
 	case story.state.Need != nil || w.chance(20):

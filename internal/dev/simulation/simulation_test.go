@@ -3,7 +3,6 @@ package simulation
 import (
 	"flag"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"runtime"
 	"slices"
@@ -100,11 +99,18 @@ func TestPromisesHoldUnderEverySeed(t *testing.T) {
 			}
 			mu.Lock()
 			defer mu.Unlock()
-			maps.Copy(seen, reached)
+			for kind, n := range reached {
+				seen[kind] += n
+			}
 		})
 	}
 	if cores.Wait(); t.Failed() {
 		return
+	}
+	for _, path := range []string{forwarded, doneAgain, changed} {
+		if t.Logf("%s: %d", path, seen[path]); seen[path] == 0 {
+			t.Errorf("no seed reached %s", path)
+		}
 	}
 	for _, f := range run.Facts() {
 		if _, erased := f.(run.Erased); !erased && seen[f.Type()] == 0 {

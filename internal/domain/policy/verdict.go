@@ -133,7 +133,7 @@ func (s *Session) held(w Write, l *action.Ledger) bool {
 // its commit was attempted: a commit that seems to fail may have landed. For a
 // Wait it returns the ticket by which the write is known from then on.
 func (s *Session) Record(w Write, v Verdict) (ticket int) {
-	if v.Outcome != Read {
+	if v.Outcome != Read && v.ticket == 0 {
 		s.observe(w, v.Sent.Own)
 	}
 	if v.Outcome != Read && !v.Sent.Own && w.Person == "" {

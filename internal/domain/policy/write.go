@@ -71,11 +71,11 @@ func (s *Session) Screen(r Request) bool {
 // onlyReads reports whether a request that was screened as a possible write turns out to be none.
 func (s *Session) onlyReads(w Write, effect browser.Effect) bool {
 	switch {
-	case w.Channel == Tunnel:
+	case w.Channel == Tunnel || w.Method != strings.ToUpper(w.Method):
 		return false
 	case w.Channel == "" && w.Method != "GET" && w.Decoded.Reads():
 		return true
-	case !request.MayRead(w.Method) || w.Method != strings.ToUpper(w.Method):
+	case !request.MayRead(w.Method):
 		return false
 	case effect == "" && w.Decoded.Matches(s.reads):
 		return true

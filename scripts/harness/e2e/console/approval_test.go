@@ -58,7 +58,8 @@ func TestAChangedFormAsksAgainAndANoIsKept(t *testing.T) {
 	a := server.NewAccount(t)
 	shown, other, order := rig.Unique("shown"), rig.Unique("other"), standin.Click("Place order")
 	id, _ := agent(t, a, rig.M{"start_url": shopURL + "/teas/assam", "allow_mutations": true},
-		standin.Fill("Street address", shown), order, standin.Fill("Street address", other), order, order, report)
+		standin.Fill("Street address", shown), order, standin.Tool("navigate", rig.M{"url": shopURL + "/teas/assam"}),
+		standin.Fill("Street address", other), order, order, report)
 	for _, round := range [][3]string{{shown, "Approve once", "Approved, once"}, {other, "Refuse", "Refused."}} {
 		awaitNeed(t, a, id, "approval")
 		p := arrive(t, a, "/runs/"+id+"/intervention")
@@ -68,7 +69,7 @@ func TestAChangedFormAsksAgainAndANoIsKept(t *testing.T) {
 		id = proceed(t, a, id).OK(t).Str("run.id")
 	}
 	awaitSuccess(t, a, id)
-	rig.Equal(t, "orders", ordersTo(shown)+ordersTo(other), 0)
+	rig.Equal(t, "the approved order, and the refused", [2]int{ordersTo(shown), ordersTo(other)}, [2]int{1, 0})
 }
 
 func TestApproveWritesHoldsAnyWrite(t *testing.T) {
