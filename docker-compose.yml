@@ -27,6 +27,8 @@ x-nats-settings: &nats-settings
 x-service: &service
   image: ramtrail
   pull_policy: never
+  # Any RAM_ setting in .env reaches the services, unless it is set below.
+  env_file: .env
   restart: unless-stopped
   # An action in flight may take a minute to finish.
   stop_grace_period: 70s
@@ -46,7 +48,16 @@ x-settings: &settings
   RAM_MASTER_KEY: ${RAM_MASTER_KEY:?run deploy/make-env}
   RAM_NATS_URL: nats://ramtrail:${NATS_PASSWORD}@nats-1,nats://ramtrail:${NATS_PASSWORD}@nats-2,nats://ramtrail:${NATS_PASSWORD}@nats-3
   RAM_PUBLIC_URL: https://${RAM_HOST:-localhost}
-  # A name with no value is passed on from .env, if it is there.
+  # A service gets no secret that it does not need.
+  NATS_PASSWORD: ""
+  NATS_AUDITOR_PASSWORD: ""
+  NATS_ROUTE_PASSWORD: ""
+  POSTGRES_PASSWORD: ""
+  RAM_BRAIN_API_KEY: ""
+  RAM_BRAIN_HEADERS: ""
+  RAM_BRAIN_MODELS: ""
+  RAM_BRAIN_FALLBACK: ""
+  # A name with no value is taken from the shell too.
   RAM_EGRESS_ALLOW:
   RAM_PROXY:
   RAM_NO_PROXY:
@@ -109,6 +120,9 @@ services:
       RAM_BRAIN_URL:
       RAM_BRAIN_MODEL:
       RAM_BRAIN_API_KEY:
+      RAM_BRAIN_HEADERS:
+      RAM_BRAIN_MODELS:
+      RAM_BRAIN_FALLBACK:
 
   browser-executor:
     <<: *service

@@ -105,6 +105,11 @@ func (c doctorCommand) checkNATS(ctx context.Context) (string, error) {
 }
 
 func (c doctorCommand) checkGateway(ctx context.Context) (string, error) {
+	if at, err := net.ResolveTCPAddr("tcp", c.Gateway.Listen); err == nil {
+		if err := c.Gateway.CheckExposure(at.IP); err != nil {
+			return "", err
+		}
+	}
 	listener, err := net.Listen("tcp", c.Gateway.Listen)
 	if err == nil {
 		return c.Gateway.Listen + ` is free for "ramtrail serve"`, listener.Close()

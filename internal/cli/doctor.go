@@ -15,7 +15,7 @@ import (
 const checkTimeout = 2 * time.Minute
 
 type doctorCommand struct {
-	Install bool `help:"Install what is missing of Chromium, Node and the driver, and check only those."`
+	Install bool `help:"Install what is missing of Chromium, Node and the driver, and start none of them."`
 	format
 	settings.Settings `embed:""`
 }
@@ -92,14 +92,15 @@ func (c doctorCommand) checks(ctx context.Context, env Env) (all []check) {
 	for _, part := range chromium.Check(ctx, c.Browser.Chromium) {
 		whole = whole && part.Err == nil
 		all = append(all, check{part.Name, executor, func(context.Context) (string, error) {
-			return fmt.Sprintf("%s (%s)", part.Version, part.Path), part.Err
+			return fmt.Sprintf("%s (%s)%s", part.Version, part.Path, part.Note), part.Err
 		}})
+	}
+	// An image is built where no sandbox can start, and run where one can.
+	if c.Install {
+		return all
 	}
 	if whole {
 		all = append(all, check{"browser", executor, c.checkLaunch})
-	}
-	if c.Install {
-		return all
 	}
 	all = append(all,
 		check{"egress", []string{"browser-executor", "gateway"}, c.checkEgress},
