@@ -34,6 +34,11 @@ type HostRequest struct {
 	client, state, challenge string
 }
 
+// Destination is who gets the key, for a person to judge. Letters from other scripts are escaped, since they may look like ours.
+func (r HostRequest) Destination() string {
+	return (&url.URL{Scheme: r.Redirect.Scheme, Host: r.Redirect.Host}).String()
+}
+
 // authorizationCode is a consent on its way to the token endpoint.
 type authorizationCode struct {
 	Account, Person, KeyID, HostName string
