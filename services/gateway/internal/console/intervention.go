@@ -1,6 +1,9 @@
 package console
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/services/gateway/internal/core"
 )
@@ -56,4 +59,15 @@ func reconcileRun(v *visit) error {
 // decide passes on the fingerprint that the page showed, so that a yes cannot cover anything else.
 func decide(v *visit) error {
 	return v.then(v.intervention(), v.core.Decide(v.ctx, v.who, v.id(), v.text("fingerprint"), v.text("answer") == "yes"))
+}
+
+// blankFields names the fields of a request that have no value to show.
+func blankFields(c api.Content) string {
+	var names []string
+	for _, f := range c.Fields {
+		if (f.Value == "" || f.Token) && !slices.Contains(names, f.Name) {
+			names = append(names, f.Name)
+		}
+	}
+	return strings.Join(names, ", ")
 }

@@ -98,10 +98,11 @@ func parsePages() map[string]*template.Template {
 		"words": func(name any) string {
 			return strings.ReplaceAll(message.NewPrinter(language.English).Sprint(name), "_", " ")
 		},
+		"earlier": run.ExplainEarlier, "blankFields": blankFields,
 		"yes":   func(answer *bool) bool { return answer != nil && *answer },
 		"stamp": func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
 		"list":  func(items ...string) []string { return items },
-	}).ParseFS(files, "pages/layout.html", "pages/parts.html"))
+	}).ParseFS(files, "pages/layout.html", "pages/parts.html", "pages/question.html"))
 	names, _ := fs.Glob(files, "pages/*.html") // the pattern is well formed
 	pages := map[string]*template.Template{}
 	for _, name := range names {
