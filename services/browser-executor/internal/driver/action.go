@@ -60,6 +60,9 @@ func (s *Session) Do(ctx context.Context, a browser.Action, hooks Hooks) Result 
 			err = after
 		}
 	}
+	if err == nil && ctx.Err() == nil {
+		err = j.collectOutput(ctx)
+	}
 	j.report(ctx, err)
 	return j.result
 }
@@ -84,22 +87,6 @@ func (j *job) perform(ctx context.Context) error {
 	return verb(ctx)
 }
 
-func (j *job) verbs() map[browser.Verb]func(context.Context) error {
-	nothing := func(context.Context) error { return nil }
-	return map[browser.Verb]func(context.Context) error{
-		browser.Open: j.open, browser.Create: j.open, browser.Navigate: j.navigate,
-		browser.Back: j.travel, browser.Forward: j.travel, browser.Reload: j.reload,
-		browser.Snapshot: nothing, browser.Tabs: nothing, browser.SwitchTab: nothing,
-		browser.NewTab: j.newTab, browser.CloseTab: j.closeTab,
-		browser.Click: j.click, browser.Follow: j.click, browser.Hover: j.hover, browser.Press: j.press,
-		browser.Scroll: j.scroll, browser.Drag: j.drag,
-		browser.Fill: j.fill, browser.Select: j.fill, browser.Check: j.fill, browser.FillForm: j.fillForm,
-		browser.FillCredential: j.fillCredential, browser.Upload: j.upload,
-		browser.Wait: j.wait, browser.Extract: j.extract, browser.Evaluate: j.evaluate,
-		browser.Screenshot: j.screenshot, browser.DialogPolicy: j.dialogPolicy,
-	}
-}
-
 // chooseTab finds the tab that the action names by its id or by a page of it.
 func (j *job) chooseTab(ctx context.Context) (err error) {
 	if j.tab, err = j.s.activeTab(ctx); err != nil {
@@ -121,7 +108,7 @@ func (j *job) chooseTab(ctx context.Context) (err error) {
 
 // bystander reports whether the verb leaves the page alone and does not ask to see it.
 func (j *job) bystander() bool {
-	return slices.Contains([]browser.Verb{browser.Tabs, browser.Screenshot, browser.DialogPolicy}, j.a.Verb)
+	return j.a.Verb.Spec().Unobserved
 }
 
 func (j *job) observes() bool {
@@ -146,6 +133,9 @@ func (j *job) dispatch(armed ...*world) {
 }
 
 func (j *job) timeout() time.Duration {
+	if j.a.Seconds > 0 && j.a.Verb == browser.Wait {
+		return j.a.ExtraTime()
+	}
 	if j.a.TimeoutMS != nil {
 		return time.Duration(*j.a.TimeoutMS) * time.Millisecond
 	}
@@ -172,7 +162,7 @@ func (j *job) report(ctx context.Context, err error) {
 		(answer.View != nil && len(j.s.Tabs()) > 1) {
 		answer.Tabs = j.s.Tabs()
 	}
-	r.Downloads = j.s.takeDownloads()
+	r.Downloads, answer.Arriving = j.s.takeDownloads()
 	answer.Result = j.s.secrets.MaskJSON(answer.Result)
 	if err == nil {
 		answer.OK, answer.ActionOK = true, true

@@ -13,18 +13,21 @@ import (
 
 // entry is what to put in a field.
 type entry struct {
-	Values  []string `json:"values"`
-	Index   *int     `json:"index,omitempty"`
-	Checked *bool    `json:"checked,omitempty"`
+	Values []string `json:"values"`
+	// Indexes says which observed option a value is the label of, by the value's place.
+	Indexes map[int]int `json:"indexes,omitempty"`
+	Checked *bool       `json:"checked,omitempty"`
 }
 
 // plan is the input that a checked and prepared field wants.
 type plan struct {
 	point
-	By     string
-	Keys   []string
-	Option string
-	Target browser.Target
+	By      string
+	Keys    []string
+	Option  string
+	Options *[]string
+	Slider  slider
+	Target  browser.Target
 }
 
 // field is a control and what it is to hold.
@@ -43,7 +46,7 @@ type filledField struct {
 
 // entryFor reads a value for a control: a string, a number, a boolean, or a list of options.
 func entryFor(h handle, value json.RawMessage, checked *bool) (entry, error) {
-	e := entry{Checked: checked, Values: []string{}}
+	e := entry{Checked: checked, Values: []string{}, Indexes: map[int]int{}}
 	var text string
 	var number json.Number
 	switch {
@@ -61,7 +64,7 @@ func entryFor(h handle, value json.RawMessage, checked *bool) (entry, error) {
 	}
 	for i, value := range e.Values {
 		if at := slices.IndexFunc(h.choices, func(c choice) bool { return c.id == value }); at >= 0 {
-			e.Values[i], e.Index = h.choices[at].Label, &h.choices[at].Index
+			e.Values[i], e.Indexes[i] = h.choices[at].Label, h.choices[at].Index
 		}
 	}
 	return e, nil
@@ -93,6 +96,12 @@ func (j *job) fillCredential(ctx context.Context) error {
 		// Sites print the user name all over, in URLs too; only its field hides it.
 		if err == nil && j.a.Part != "username" {
 			j.s.secrets.Add(secret)
+		}
+		if err == nil && j.a.Part == "totp" {
+			// A page may draw each digit of a code in a box of its own.
+			for _, between := range []string{" ", "\n"} {
+				j.s.secrets.Add(strings.Join(strings.Split(secret, ""), between))
+			}
 		}
 		return field{handle: h, entry: entry{Values: []string{secret}}, vault: true}, err
 	})
@@ -217,7 +226,7 @@ func (j *job) enter(ctx context.Context, f field, p plan, next *field) (*plan, e
 			return nil, err
 		}
 	}
-	p.Target.Option = p.Option
+	p.Target.Option, p.Target.Options = p.Option, p.Options
 	j.operated(f.handle, p.Target)
 	if f.id != "" {
 		j.result.Answer.Applied = append(j.result.Answer.Applied, f.id)
@@ -233,10 +242,13 @@ func (j *job) sendEntry(ctx context.Context, f field, p plan) error {
 	if p.By == "none" {
 		return nil
 	}
+	if p.By == "slider" {
+		return j.setSlider(ctx, f, p)
+	}
 	j.dispatch(f.path...)
 	keyboard := j.tab.page.Keyboard()
 	// Another site's frame could take the focus, and with it the secret.
-	if (f.vault || p.Target.Secret) && (p.By == "insert" || p.By == "type") && read(j.s, func() bool { return len(j.tab.worlds) > 1 }) {
+	if (f.vault || p.Target.Secret) && (p.By == "insert" || p.By == "type" || p.By == "insertThenType") && read(j.s, func() bool { return len(j.tab.worlds) > 1 }) {
 		if err := f.world().call(ctx, "insertHere", text, nil); err != nil || p.By == "insert" {
 			return about(f.name, unlessLeft(err))
 		}
@@ -244,11 +256,15 @@ func (j *job) sendEntry(ctx context.Context, f field, p plan) error {
 	}
 	switch p.By {
 	case "insert":
-		return unlessLeft(j.tab.send(ctx, "Input.insertText", params{"text": text}, nil))
+		return j.insert(ctx, text)
+	case "insertThenType":
+		return j.insertThenType(ctx, text)
+	case "editor":
+		return j.replaceInEditor(ctx, f, text)
 	case "type":
 		return j.input(ctx, func() error { return keyboard.Type(text) })
 	case "click":
-		return j.clickControl(ctx, f.handle, p.point)
+		return j.clickControl(ctx, f.handle, p.point, stroke{})
 	}
 	for _, key := range p.Keys {
 		if err := j.input(ctx, func() error { return keyboard.Press(key) }); err != nil {
@@ -264,7 +280,9 @@ func (j *job) checkComplaints(w *world, complaints []string) error {
 		if f.world != w || len(complaints) == 0 {
 			continue
 		}
-		if complaints[0] != "" {
+		if remark, told := strings.CutPrefix(complaints[0], "note: "); told {
+			j.note(f.name + " " + remark)
+		} else if complaints[0] != "" {
 			j.refused = f.id
 			return fault.New(fault.ValueRefused, "%s %s", f.name, complaints[0])
 		}

@@ -1,25 +1,14 @@
 package driver
 
 import (
-	"cmp"
 	"context"
-	"unicode/utf8"
 
-	"github.com/mxschmitt/playwright-go"
-
-	"github.com/ramtrail/ramtrail/internal/platform/chromium"
 	"github.com/ramtrail/ramtrail/pkg/browser"
-	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/driver/devtools"
-	"github.com/ramtrail/ramtrail/services/browser-executor/internal/driver/keys"
 )
 
-const (
-	defaultScroll = 600
-	dragSteps     = 8
-	// A scroll's events and a hover's effects come with the next paints.
-	paintsToReact = 2
-)
+// A scroll's events and a hover's effects come with the next paints.
+const paintsToReact = 2
 
 // aimed is a control that has passed its checks.
 type aimed struct {
@@ -27,6 +16,9 @@ type aimed struct {
 	Scrolled bool
 	Target   browser.Target
 	Facts    facts
+	// Cursor is set when keys are aimed at a text field. ToEnd says that its cursor has yet to go to the end.
+	Cursor *cursor
+	ToEnd  bool
 }
 
 // aimAt checks the action's target, and gives its point in the top viewport.
@@ -60,28 +52,29 @@ func (j *job) surface(ctx context.Context, h handle, p point) (point, error) {
 }
 
 // aimLoose looks at whatever is at a point, or has the focus, in whichever frame that is.
-func (j *job) aimLoose(ctx context.Context, at *point, key string) (place, facts, error) {
+func (j *job) aimLoose(ctx context.Context, at *point, key string) (handle, aimed, error) {
 	p, err := j.top(ctx)
 	for err == nil {
 		var seen struct {
-			point
+			aimed
 			Frame *string
-			Facts facts
+			// Selector is the frame's, and Href that of the link at the point.
+			Selector, Href string
 		}
 		arg := params{"action": j.number, "point": at}
 		if key != "" {
 			arg["key"] = key
 		}
 		if err = p.world().ask(ctx, "aimLoose", arg, &seen); err != nil || seen.Frame == nil {
-			return p, seen.Facts, err
+			return handle{place: p, name: "the control there", href: seen.Href}, seen.aimed, err
 		}
 		var inner *world
 		if inner, err = j.tab.world(ctx, *seen.Frame); at != nil {
 			at = &seen.point
 		}
-		p = p.enter(inner, "")
+		p = p.enter(inner, seen.Selector)
 	}
-	return p, facts{}, err
+	return handle{place: p}, aimed{}, err
 }
 
 // permit gives the caller its say, and then counts the action as dispatched.
@@ -110,195 +103,4 @@ func (j *job) input(ctx context.Context, send func() error) error {
 	return unlessLeft(err)
 }
 
-func leftButton(event string) params {
-	const plainMouse = 0.5 // What a mouse without a pressure sensor reports.
-	if event == "mousePressed" {
-		return params{"type": event, "button": "left", "clickCount": 1, "force": plainMouse}
-	}
-	return params{"type": event, "button": "left", "clickCount": 1}
-}
-
-// clickControl lets go of the button wherever the control is by then. A press
-// takes the focus from a field, whose error message often pushes the control away.
-func (j *job) clickControl(ctx context.Context, h handle, at point) error {
-	if err := j.mouse(ctx, at, params{"type": "mouseMoved"}, leftButton("mousePressed")); err != nil {
-		return err
-	}
-	var moved *point
-	verdict := h.world().call(ctx, "pressed", nil, &moved)
-	if moved != nil {
-		if now, err := j.surface(ctx, h, *moved); err == nil {
-			at = now
-		}
-	}
-	return cmp.Or(j.mouse(ctx, at, leftButton("mouseReleased")), about(h.name, unlessLeft(verdict)))
-}
-
-// mouse sends events without waiting in between: Chromium would hold a lone move back until the next paint.
-func (j *job) mouse(ctx context.Context, at point, events ...params) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	var last *chromium.Call
-	for _, event := range events {
-		event["x"], event["y"] = at.X, at.Y
-		last = j.tab.cdp.Start("Input.dispatchMouseEvent", event)
-	}
-	return unlessLeft(devtools.Outcome(ctx, j.tab.life, last, nil))
-}
-
-func (j *job) viewportPoint(x, y *float64) (point, error) {
-	o := read(j.s, func() SessionOptions { return j.s.options })
-	if x == nil || y == nil || *x < 0 || *y < 0 || *x >= float64(o.Width) || *y >= float64(o.Height) {
-		return point{}, fault.New(fault.InvalidRequest, "%s needs a point inside the viewport of %d by %d", j.a.Verb, o.Width, o.Height)
-	}
-	return point{*x, *y}, nil
-}
-
 func (j *job) targeted() bool { return j.a.ControlID() != "" || j.a.Located() }
-
-func (j *job) click(ctx context.Context) error {
-	if !j.targeted() {
-		return j.clickCoordinates(ctx)
-	}
-	h, at, err := j.aimAt(ctx, "aimPointer", params{})
-	if err != nil {
-		return err
-	}
-	if hasUserinfo(h.href) {
-		return fault.New(fault.DestinationBlocked, "%s leads to a URL with a user name or password in it", h.name)
-	}
-	if err := j.permit(ctx, h.place, at.Facts); err != nil {
-		return err
-	}
-	j.operated(h, at.Target)
-	if at.Scrolled {
-		j.frames = paintsToReact
-	}
-	return j.clickControl(ctx, h, at.point)
-}
-
-// permitPoint is permit for whatever is at a point.
-func (j *job) permitPoint(ctx context.Context, at point) error {
-	p, f, err := j.aimLoose(ctx, &at, "")
-	if err != nil {
-		return err
-	}
-	return j.permit(ctx, p, f)
-}
-
-func (j *job) clickCoordinates(ctx context.Context) error {
-	at, err := j.viewportPoint(j.a.X, j.a.Y)
-	if err != nil {
-		return err
-	}
-	if err := j.permitPoint(ctx, at); err != nil {
-		return err
-	}
-	return j.mouse(ctx, at, params{"type": "mouseMoved"}, leftButton("mousePressed"), leftButton("mouseReleased"))
-}
-
-func (j *job) hover(ctx context.Context) error {
-	h, at, err := j.aimAt(ctx, "aimPointer", params{"hover": true})
-	if err != nil {
-		return err
-	}
-	j.dispatch(h.path...)
-	j.operated(h, at.Target)
-	j.frames = paintsToReact
-	j.s.update(func() { j.tab.pointer = &at.point })
-	return j.mouse(ctx, at.point, params{"type": "mouseMoved"})
-}
-
-func (j *job) drag(ctx context.Context) error {
-	from, err := j.viewportPoint(j.a.FromX, j.a.FromY)
-	if err != nil {
-		return err
-	}
-	to, err := j.viewportPoint(j.a.ToX, j.a.ToY)
-	if err != nil {
-		return err
-	}
-	if err := j.permitPoint(ctx, from); err != nil {
-		return err
-	}
-	j.frames = paintsToReact
-	mouse := j.tab.page.Mouse()
-	return j.inputs(ctx,
-		func() error { return mouse.Move(from.X, from.Y) },
-		func() error { return mouse.Down() },
-		func() error { return mouse.Move(to.X, to.Y, playwright.MouseMoveOptions{Steps: new(dragSteps)}) },
-		func() error { return mouse.Up() })
-}
-
-func (j *job) inputs(ctx context.Context, steps ...func() error) error {
-	for _, step := range steps {
-		if err := j.input(ctx, step); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (j *job) scroll(ctx context.Context) error {
-	by := point{Y: defaultScroll}
-	if j.a.X != nil {
-		by = point{X: *j.a.X}
-	}
-	if j.a.Y != nil {
-		by.Y = *j.a.Y
-	}
-	p, err := j.top(ctx)
-	if err != nil {
-		return err
-	}
-	var at point
-	arg := params{"action": j.number, "by": by, "pointer": read(j.s, func() *point { return j.tab.pointer })}
-	if err := p.world().call(ctx, "aimWheel", arg, &at); err != nil {
-		return err
-	}
-	j.dispatch(p.path...)
-	j.frames = paintsToReact + 1
-	return j.mouse(ctx, at, params{"type": "mouseMoved"}, params{"type": "mouseWheel", "deltaX": by.X, "deltaY": by.Y})
-}
-
-func (j *job) press(ctx context.Context) error {
-	key, err := keys.Parse(j.a.Key)
-	if err != nil {
-		return err
-	}
-	if j.targeted() {
-		err = j.permitKeyOnTarget(ctx, key)
-	} else {
-		err = j.permitKeyOnFocus(ctx, key)
-	}
-	if err != nil {
-		return err
-	}
-	j.frames = 1
-	keyboard := j.tab.page.Keyboard()
-	if utf8.RuneCountInString(key) == 1 {
-		return j.input(ctx, func() error { return keyboard.Type(key) })
-	}
-	return j.input(ctx, func() error { return keyboard.Press(key) })
-}
-
-func (j *job) permitKeyOnTarget(ctx context.Context, key string) error {
-	h, at, err := j.aimAt(ctx, "aimKey", params{"key": key})
-	if err != nil {
-		return err
-	}
-	if err := j.permit(ctx, h.place, at.Facts); err != nil {
-		return err
-	}
-	j.operated(h, at.Target)
-	return nil
-}
-
-func (j *job) permitKeyOnFocus(ctx context.Context, key string) error {
-	p, f, err := j.aimLoose(ctx, nil, key)
-	if err != nil {
-		return err
-	}
-	return j.permit(ctx, p, f)
-}

@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -233,25 +232,4 @@ func (j *job) isVisible(ctx context.Context, l browser.Locator) (bool, error) {
 		return err
 	})
 	return n.Visible > 0, err
-}
-
-func (j *job) wait(ctx context.Context) error {
-	state := cmp.Or(j.a.State, "visible")
-	err := j.patiently(ctx, func() error {
-		n, err := j.count(ctx, j.a.Locator)
-		reached, known := map[string]bool{
-			"visible": n.Visible > 0, "hidden": n.Visible == 0, "attached": n.Attached > 0, "detached": n.Attached == 0,
-		}[state]
-		switch {
-		case !known || !j.a.Located():
-			return fault.New(fault.InvalidRequest, "wait takes a locator and one of the states visible, hidden, attached and detached")
-		case err != nil || reached:
-			return err
-		}
-		return fault.New(fault.TargetNotFound, "not yet")
-	})
-	if fault.Is(err, fault.TargetNotFound) {
-		return fault.New(fault.ActionTimeout, "%s did not become %s within %v", describe(j.a.Locator), state, j.timeout())
-	}
-	return err
 }

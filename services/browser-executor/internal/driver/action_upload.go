@@ -17,6 +17,7 @@ const chooserPatience = 3 * time.Second
 type fileChooser struct {
 	cdp           *chromium.Channel
 	BackendNodeID int
+	Mode          string
 }
 
 func (t *tab) followChoosers(cdp *chromium.Channel) {
@@ -29,26 +30,36 @@ func (t *tab) followChoosers(cdp *chromium.Channel) {
 	})
 }
 
-// upload attaches a file to a file input, or to the chooser that a click on the target opens.
+// upload attaches files to a file input, or to the chooser that a click on the target opens.
 func (j *job) upload(ctx context.Context) error {
 	if j.hooks.File == nil {
 		return fault.New(fault.InvalidRequest, "there are no files to upload here")
 	}
-	var aimed struct{ Target browser.Target }
+	var aimed struct {
+		Target   browser.Target
+		Multiple bool
+	}
 	h, err := j.aim(ctx, func(h handle) error { return h.call(ctx, "aimUpload", j.at(h), &aimed) })
 	if err != nil {
 		return err
 	}
-	file, err := j.hooks.File(j.a.FileID)
-	if err != nil {
+	if err := takesFiles(h, len(j.a.Files()), aimed.Multiple || aimed.Target.Kind != "file"); err != nil {
 		return err
 	}
-	path, err := j.s.stage(file)
-	if err != nil {
-		return err
+	var paths []string
+	for _, id := range j.a.Files() {
+		file, err := j.hooks.File(id)
+		if err != nil {
+			return err
+		}
+		path, err := j.s.stage(file)
+		if err != nil {
+			return err
+		}
+		paths = append(paths, path)
 	}
 	if aimed.Target.Kind != "file" {
-		return j.uploadByChooser(ctx, h, path)
+		return j.uploadByChooser(ctx, h, paths)
 	}
 	input, err := h.world().run(ctx, params{"functionDeclaration": "() => ramtrail.fileInput()"})
 	if err != nil {
@@ -56,11 +67,18 @@ func (j *job) upload(ctx context.Context) error {
 	}
 	j.dispatch(h.path...)
 	j.operated(h, aimed.Target)
-	err = h.world().send(ctx, "DOM.setFileInputFiles", params{"objectId": input.Result.ObjectID, "files": []any{path}}, nil)
+	err = h.world().send(ctx, "DOM.setFileInputFiles", params{"objectId": input.Result.ObjectID, "files": paths}, nil)
 	return unlessLeft(err)
 }
 
-func (j *job) uploadByChooser(ctx context.Context, h handle, path string) error {
+func takesFiles(h handle, count int, several bool) error {
+	if count > 1 && !several {
+		return fault.New(fault.ValueRefused, "%s takes one file at a time, and %d were given", h.name, count)
+	}
+	return nil
+}
+
+func (j *job) uploadByChooser(ctx context.Context, h handle, paths []string) error {
 	t, opened := j.tab, make(chan fileChooser, 1)
 	j.s.update(func() { t.chooser = opened })
 	defer j.s.update(func() { t.chooser = nil })
@@ -72,7 +90,10 @@ func (j *job) uploadByChooser(ctx context.Context, h handle, path string) error 
 	}
 	select {
 	case chooser := <-opened:
-		return devtools.Send(ctx, t.life, chooser.cdp, "DOM.setFileInputFiles", params{"backendNodeId": chooser.BackendNodeID, "files": []any{path}}, nil)
+		if err := takesFiles(h, len(paths), chooser.Mode == "selectMultiple"); err != nil {
+			return err
+		}
+		return devtools.Send(ctx, t.life, chooser.cdp, "DOM.setFileInputFiles", params{"backendNodeId": chooser.BackendNodeID, "files": paths}, nil)
 	case <-time.After(chooserPatience):
 		return fault.New(fault.ActionFailed, "%s was clicked, but is no file input and asked for no file", h.name)
 	case <-ctx.Done():

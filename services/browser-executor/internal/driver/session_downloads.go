@@ -31,10 +31,14 @@ type download struct {
 type downloads struct {
 	running []*download
 	arrived []File
+	// lost is why the last download that failed between actions did.
+	lost *fault.Error
+	output
 }
 
 func (t *tab) followDownloads(cdp *chromium.Channel) {
 	s := t.s
+	t.followOutput(cdp)
 	// Playwright tells nothing of a download's size until it is whole.
 	type progress struct {
 		GUID, URL, State          string
@@ -82,9 +86,12 @@ func (s *Session) downloadBegan(pw playwright.Download) {
 		}
 		s.update(func() {
 			s.downloads.running = slices.DeleteFunc(s.downloads.running, func(other *download) bool { return other == d })
-			if problem != nil {
+			switch {
+			case problem != nil && s.activity.open:
 				s.activity.fail(problem)
-			} else {
+			case problem != nil:
+				s.downloads.lost = problem
+			default:
 				s.downloads.arrived = append(s.downloads.arrived, File{Name: name, Data: data})
 			}
 			s.activity.done(d)
@@ -109,7 +116,17 @@ func (s *Session) receive(d *download, name string) ([]byte, *fault.Error) {
 	return data, nil
 }
 
-func (s *Session) takeDownloads() (files []File) {
+// takeDownloads hands over the files that have arrived, and names those that have not.
+func (s *Session) takeDownloads() (files []File, arriving []string) {
+	// A file that arrives between the two is in both, and never in neither.
+	arriving = s.arriving()
 	s.update(func() { files, s.downloads.arrived = s.downloads.arrived, nil })
-	return files
+	return files, arriving
+}
+
+func (s *Session) arriving() (names []string) {
+	for _, d := range read(s, func() []*download { return slices.Clone(s.downloads.running) }) {
+		names = append(names, s.show(d.pw.SuggestedFilename(), longestFileName))
+	}
+	return names
 }

@@ -57,6 +57,7 @@ func (x *exchange) forward(ctx context.Context) {
 	if x.write {
 		w, proxy.Transport = eager{w}, x.gate.upstream.Writes()
 	}
+	proxy.Transport = x.gate.auth.Load().Transport(x.request.Origin, x.write, proxy.Transport)
 	x.w.Header()["Content-Type"] = nil // Or the server would guess one.
 	proxy.ServeHTTP(w, x.r.WithContext(context.WithValue(ctx, http.ServerContextKey, x.gate.server)))
 }

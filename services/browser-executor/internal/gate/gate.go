@@ -12,6 +12,7 @@ import (
 	"github.com/ramtrail/ramtrail/internal/domain/policy"
 	"github.com/ramtrail/ramtrail/internal/platform/upstream"
 	"github.com/ramtrail/ramtrail/pkg/fault"
+	"github.com/ramtrail/ramtrail/services/browser-executor/internal/httpauth"
 )
 
 // Enforcer decides for a gate, and keeps its record. An error from it refuses the request.
@@ -43,6 +44,7 @@ type Gate struct {
 	tunnels  *tunnels
 	upstream *upstream.Client
 	enforcer atomic.Pointer[Enforcer]
+	auth     atomic.Pointer[httpauth.Client]
 	// buffered is the bytes of the bodies that are held now.
 	buffered atomic.Int64
 
@@ -92,6 +94,9 @@ func (g *Gate) Enforce(e Enforcer) { g.enforcer.Store(&e) }
 
 // Present sets the locale, and the headers and client certificates of sites, for the requests that follow.
 func (g *Gate) Present(p upstream.Profile) { g.upstream.Use(p) }
+
+// Authenticate has the gate answer Basic and Digest challenges.
+func (g *Gate) Authenticate(c *httpauth.Client) { g.auth.Store(c) }
 
 // CutChannels closes the WebSockets and tunnels that count as writes.
 func (g *Gate) CutChannels() {

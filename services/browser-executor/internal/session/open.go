@@ -12,6 +12,7 @@ import (
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/capacity"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/driver"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/enforce"
+	"github.com/ramtrail/ramtrail/services/browser-executor/internal/httpauth"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/ledger"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/liveview"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/window"
@@ -95,6 +96,8 @@ func (h *Host) open(ctx context.Context, owner Owner, r action.Requested, l *led
 	s.useSites(known.State.Sites)
 	if owner.Direct {
 		s.home = h.Ledgers.Use(streams.Action(h.limits.Pool, owner.Account, s.ID))
+	} else {
+		w.Gate.Authenticate(httpauth.New(s.challengeLogins))
 	}
 	s.Enforcer = enforce.New(enforced{s}, enforce.Options{
 		Session: s.ID, Page: w.Page, Home: s.home, Key: h.Vault.Secret("approval"), Logger: h.Logger, Requests: h.metrics.writes,

@@ -36,7 +36,7 @@ func Link() Scripts {
 	wrap := func(entry string) string {
 		return fmt.Sprintf("((channel) => {\n\"use strict\";\n%s})(%q)", link(entry, map[string]bool{}), s.Channel)
 	}
-	s.Hooks, s.World = wrap("hooks.js"), wrap("world.js")
+	s.Hooks, s.World = wrap("hooks.js")+";"+wrap("handoff.js"), wrap("world.js")
 	s.HandOver = "(" + link("handover.js", map[string]bool{}) + ")"
 	return s
 }

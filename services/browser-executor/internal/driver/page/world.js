@@ -2,8 +2,16 @@
 // page can neither see nor replace anything. This file is joined last.
 import { adoptRoot, catchUp, learn, questions, Refusal } from "./dom/bridge.js";
 import { isChecked, isDisabled, isOperable, kindOf, valueOf } from "./dom/controls.js";
-import { beginFill, complaints, endFill, fieldFor, forgetFillings, insertHere, takeFocus } from "./input/fill.js";
-import { expectInput, pressed, standDown, standGuard } from "./input/guard.js";
+import { aimCalls } from "./input/aim.js";
+import { begin, steady, withheldInput } from "./input/begin.js";
+import { editorCalls } from "./input/editor.js";
+import { extractCalls } from "./input/extract.js";
+import { beginFill, endFill, fieldFor, insertHere, markVaulted, takeFocus } from "./input/fill.js";
+import { complaints } from "./input/filled.js";
+import { markCalls } from "./input/marks.js";
+import { outputCalls, watchCopies, watchOutput } from "./input/output.js";
+import { sliderCalls } from "./input/slider.js";
+import { expectInput, pressed, standGuard } from "./input/guard.js";
 import { choiceOf, intentOf, totals } from "./input/intent.js";
 import { watchSummary } from "./input/summary.js";
 import { targetOf } from "./locate/lasting.js";
@@ -12,10 +20,9 @@ import { observe } from "./observe/observe.js";
 import { checkUsable, intoFrame, pointOn, pointThrough } from "./input/reach.js";
 import { recall, remember } from "./dom/refs.js";
 import { revealCalls } from "./input/reveal.js";
-import { wheelPoint } from "./input/scroll.js";
-import { holdsSecret, reportSecret, textOnScreen, vaulted, watchReveals } from "./dom/secrets.js";
-import { arm, downloads, holdStill, isArmed, paint, settle, watchPage } from "./observe/settle.js";
-import { elementAt, focusedElement, isShown } from "./dom/tree.js";
+import { holdsSecret, reportSecret, textOnScreen, watchReveals } from "./dom/secrets.js";
+import { downloads, isArmed, paint, settle, watchPage } from "./observe/settle.js";
+import { focusedElement, isShown } from "./dom/tree.js";
 
 /**
  * @typedef {import("./dom/tree.js").Point} Point
@@ -25,27 +32,16 @@ import { elementAt, focusedElement, isShown } from "./dom/tree.js";
 
 /** @type {Element | undefined} The file input of the upload in progress. */
 let fileInput;
-/** Why the action's input was withheld, if it was. */
-let missed = "";
-
-/** @param {number} action */
-function begin(action) {
-  if (!arm(action)) return;
-  standDown();
-  missed = "";
-  forgetFillings();
-}
-
-/** @param {Aim} aim Checks that a control is still what it was, once it has stopped moving. */
-async function steady({ action, ref }) {
-  await holdStill(recall(ref));
-  begin(action);
-  return recall(ref);
-}
 
 /** @type {Record<string, (arg: any) => unknown>} */
 const calls = {
   ...revealCalls,
+  ...aimCalls,
+  ...editorCalls,
+  ...extractCalls,
+  ...markCalls,
+  ...outputCalls,
+  ...sliderCalls,
   learn,
   begin,
   insertHere,
@@ -58,7 +54,7 @@ const calls = {
   /** @param {{action: number, patience: number, frames: number, wanted?: import("./observe/observe.js").Wanted}} arg */
   async look({ action, patience, frames, wanted }) {
     const armed = isArmed(action);
-    missed = standDown() || missed;
+    const missed = withheldInput();
     if (armed && patience > 0) await settle(patience, frames);
     catchUp();
     return { ...(wanted && observe(wanted)), ...(armed && { missed, downloads, complaints: complaints() }) };
@@ -114,7 +110,7 @@ const calls = {
     const el = fieldFor(await steady(aim));
     if (isDisabled(el)) throw new Refusal("target_blocked", "is disabled");
     fileInput = kindOf(el) === "file" ? el : undefined;
-    return { target: targetOf(el) };
+    return { target: targetOf(el), multiple: el.hasAttribute("multiple") };
   },
 
   /** @param {{action: number, frame: string, frames: number} & Point} arg */
@@ -125,19 +121,6 @@ const calls = {
     const point = pointThrough(frame, { x, y });
     if (point.scrolled) await paint(2);
     return point;
-  },
-
-  /** @param {{action: number, point?: Point, key?: string}} arg Looks at a point, or at the focus. */
-  aimLoose({ action, point, key }) {
-    begin(action);
-    const el = point ? elementAt(point) : focusedElement();
-    return intoFrame(el, point) ?? { facts: intentOf(el, key) };
-  },
-
-  /** @param {{action: number, by: Point, pointer?: Point}} arg */
-  aimWheel({ action, by, pointer }) {
-    begin(action);
-    return wheelPoint(by, pointer);
   },
 
   /** @param {{ref: number}} arg */
@@ -160,7 +143,7 @@ const calls = {
     const target = targetOf(el);
     if (vault && target.kind !== "text") throw new Refusal("value_refused", "is not a text field");
     const plan = beginFill(el, entry);
-    if (vault) vaulted.add(el);
+    if (vault) markVaulted(el);
     return { ...plan, target };
   },
 
@@ -196,7 +179,11 @@ if (!Object.hasOwn(globalThis, "ramtrail")) {
   Object.assign(globalThis, { ramtrail: { call, questions, adoptRoot, fileInput: () => fileInput } });
   standGuard();
   // document.open drops the window's listeners.
-  new MutationObserver(() => standGuard()).observe(document, { childList: true });
+  new MutationObserver(() => {
+    standGuard();
+    watchCopies();
+  }).observe(document, { childList: true });
+  watchOutput();
   watchReveals();
   watchPage();
 }

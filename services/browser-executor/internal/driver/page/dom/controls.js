@@ -1,5 +1,6 @@
 // Which elements are controls, and the state that a person would see in each.
 import { hearsClicks } from "./bridge.js";
+import { editContextOf, editorText, isCodeEditor, surfaceOf } from "./editors.js";
 import { captionOf, isEditor, labelsOf, LONGEST_NAME, roleOf, textOf } from "./names.js";
 import { holdsSecret, reportSecret } from "./secrets.js";
 import { climb, fold, isShown, tidy } from "./tree.js";
@@ -24,7 +25,7 @@ export function declaredKind(el) {
     return ["button", "image", "reset", "submit"].includes(el.type) ? "button" : "text";
   }
   if (el instanceof HTMLSelectElement) return "select";
-  if (el instanceof HTMLTextAreaElement || (el.hasAttribute("contenteditable") && isEditor(el))) return "text";
+  if (el instanceof HTMLTextAreaElement || editContextOf(el) || (el.hasAttribute("contenteditable") && isEditor(el))) return "text";
   if (el.localName === "body" && document.designMode === "on") return "text";
   const role = roleOf(el);
   return Object.hasOwn(ROLE_KINDS, role) ? ROLE_KINDS[role] : undefined;
@@ -42,7 +43,7 @@ export function hasClickListener(el) {
 
 /** @param {Element} el A styled checkbox or file input hides behind its label. */
 export function isOperable(el) {
-  return isShown(el) || (el.matches("[type=checkbox], [type=radio], [type=file]") && labelsOf(el).some(isShown));
+  return isShown(el) || (el.matches("[type=checkbox], [type=radio], [type=file]") && labelsOf(el).some(isShown)) || surfaceOf(el) !== undefined;
 }
 
 /** @param {Element} el */
@@ -64,6 +65,7 @@ export function isChecked(el) {
 export function valueOf(el) {
   if (el instanceof HTMLSelectElement) return Array.from(el.selectedOptions, (option) => tidy(option.label)).join(", ");
   if (el instanceof HTMLInputElement && el.files) return Array.from(el.files, (file) => file.name).join(", ");
+  if (isCodeEditor(el)) return editorText(el);
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value;
   if (el instanceof HTMLElement && el.isContentEditable) return el.innerText.trim();
   return el.ariaValueText ?? el.ariaValueNow ?? (["combobox", "textbox"].includes(roleOf(el)) ? textOf(el) : "");

@@ -2,30 +2,32 @@
 // then read the value back.
 import { hearsKeys, Refusal } from "../dom/bridge.js";
 import { isChecked, isReadOnly, kindOf, valueOf } from "../dom/controls.js";
+import { isCodeEditor } from "../dom/editors.js";
+import { planEditor } from "./editor.js";
+import { complaint, fillings } from "./filled.js";
 import { expectInput, holdsFocus, mute, standDown } from "./guard.js";
 import { captionOf, FIELDS } from "../dom/names.js";
 import { checkUsable, pointOn } from "./reach.js";
-import { successor } from "../dom/refs.js";
-import { holdsSecret, reportSecret } from "../dom/secrets.js";
+import { vaulted } from "../dom/secrets.js";
 import { yieldTask } from "../observe/settle.js";
-import { fold, queryDeep, rootOf, tidy } from "../dom/tree.js";
+import { isDrawnSlider, planSlider } from "./slider.js";
+import { climb, fold, isShown, queryDeep, rootOf, tidy } from "../dom/tree.js";
+import { sameWords, watchChips } from "./values.js";
 
 /**
  * @typedef {object} Entry what to put in a field
  * @property {string[]} [values] a text, or the values or labels of options
- * @property {number} [index] the observed option that has the label in values
+ * @property {Record<number, number>} [indexes] the observed option that has each label in values
  * @property {boolean} [checked]
  *
  * @typedef {object} Plan the input that the Go side is to send
- * @property {"insert" | "type" | "keys" | "click" | "none"} by
+ * @property {"insert" | "type" | "insertThenType" | "keys" | "click" | "editor" | "slider" | "none"} by
  * @property {string[]} [keys]
  * @property {string} [option]
+ * @property {string[]} [options]
+ * @property {object} [slider]
  *
- * @typedef {object} Filling
- * @property {Element} el
- * @property {string} label
- * @property {(el: Element) => boolean} holds whether the field holds what was asked
- * @property {(last: boolean) => void} [finish]
+ * @typedef {import("./filled.js").Filling} Filling
  */
 
 const STEPPED = ["date", "time", "datetime-local", "month", "week", "range", "color"];
@@ -35,9 +37,8 @@ const FORMS = {
   color: "#336699", number: "12.5", range: "a step within its range",
 };
 const LONGEST_TYPED = 200;
-
-/** @type {Filling[]} The fields of this action. */
-let fillings = [];
+const WIDEST_BOX = 72;
+const KEY_HANDLERS = "[onkeydown], [onkeyup], [onkeypress]";
 
 /** @param {string} why */
 function refuse(why) {
@@ -47,7 +48,8 @@ function refuse(why) {
 /** @param {Element} el Leads from a label, or from a wrapper around one field, to the field. */
 export function fieldFor(el) {
   if (!["button", "link"].includes(kindOf(el))) return el;
-  const inner = queryDeep(`${FIELDS}, [contenteditable]`, el);
+  const all = queryDeep(`${FIELDS}, [contenteditable], [role=textbox], [role=slider]`, el);
+  const inner = all.length > 1 ? all.filter(isCodeEditor) : all;
   return el.closest("label")?.control ?? (inner.length === 1 ? inner[0] : el);
 }
 
@@ -98,18 +100,19 @@ function optionFor(select, wanted, index) {
 }
 
 /** @param {HTMLSelectElement} el @param {Entry} entry @param {Filling} filling @returns {Plan} */
-function planChoice(el, { values = [], index }, filling) {
+function planChoice(el, { values = [], indexes = {} }, filling) {
   if (values.length !== 1 && !el.multiple) throw refuse("takes exactly one option");
-  const chosen = values.map((value) => optionFor(el, value, index));
-  const option = chosen.map((each) => tidy(each.label)).join(", ");
+  const chosen = [...new Set(values.map((value, i) => optionFor(el, value, indexes[i])))];
+  const labels = chosen.map((each) => tidy(each.label));
+  const told = { option: labels.join(", "), options: el.multiple ? labels : undefined };
   const wanted = chosen.map((each) => each.value).sort().join("\0");
   filling.holds = (now) => Array.from(/** @type {HTMLSelectElement} */ (now).selectedOptions, (each) => each.value).sort().join("\0") === wanted;
-  if (filling.holds(el) && chosen.every((each) => each.selected)) return { by: "none", option };
+  if (filling.holds(el) && chosen.every((each) => each.selected)) return { by: "none", ...told };
   const first = Array.from(el.options).find((each) => !each.matches(":disabled") && !each.hidden) === chosen[0];
   // On macOS an arrow key opens the menu instead.
   const keys = el.multiple || navigator.userAgent.includes("Macintosh") ? [] : first ? ["ArrowDown", "ArrowUp"] : ["ArrowUp", "ArrowDown"];
   const set = () => Array.from(el.options).forEach((each) => (each.selected = chosen.includes(each)));
-  return { ...nudge(filling, set, keys), option };
+  return { ...nudge(filling, set, keys), ...told };
 }
 
 /** @param {HTMLInputElement} el @param {string} text Gives the value as the input would keep it. */
@@ -136,24 +139,26 @@ function planStepped(el, text, filling) {
   return nudge(filling, () => (el.value = value), keys);
 }
 
-/** @param {string} got @param {string} text A page may dress a value, as a mask does a phone number. */
-function sameWords(got, text) {
-  if (tidy(got) === tidy(text)) return true;
-  if (/^\+\d{1,3} /.test(got) && !text.startsWith("+") && sameWords(got.replace(/^\S+ /, ""), text)) return true;
-  /** @param {string} each */
-  const bare = (each) => each.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
-  /** @param {string} each */
-  const amount = (each) => (/^[^\p{L}\d-]*-?\d[\d,]*(\.\d+)?$/u.test(each) ? Number(each.replace(/[^\d.-]/g, "")) : NaN);
-  if (!Number.isNaN(amount(got) + amount(text))) return amount(got) === amount(text);
-  // Punctuation may be added, but a field that drops some of it holds another value.
-  return bare(text) !== "" && bare(got) === bare(text) && (got.length >= text.trim().length || /^\d+$/.test(bare(text)));
-}
-
 /** @param {HTMLInputElement} el @param {string} text Finds the one-character boxes that share a code. */
 function boxesFor(el, text) {
-  const all = Array.from(rootOf(el).querySelectorAll("input[maxlength='1']"));
-  const boxes = el.maxLength === 1 && text.length > 1 ? all.slice(all.indexOf(el)).slice(0, text.length) : [];
-  return boxes.length === text.length ? boxes : [];
+  if (el.maxLength === 1 && text.length > 1) {
+    const all = Array.from(rootOf(el).querySelectorAll("input[maxlength='1']"));
+    const boxes = all.slice(all.indexOf(el)).slice(0, text.length);
+    return boxes.length === text.length ? boxes : [];
+  }
+  // Where a script keeps each box to one character, only their size and their number tell.
+  if (!/^[a-z\d]{4,10}$/i.test(text) || el.getBoundingClientRect().width > WIDEST_BOX) return [];
+  /** @param {Element} group */
+  const inputsIn = (group) => Array.from(group.querySelectorAll("input")).filter(isShown);
+  const boxes = inputsIn(climb(el, (each) => inputsIn(each).length >= text.length) ?? el);
+  const alike = boxes.every((box) => box.maxLength < 3 && box.getBoundingClientRect().width <= WIDEST_BOX);
+  return alike && boxes[0] === el && boxes.length === text.length ? boxes : [];
+}
+
+/** @param {Element} el Says whether a listener further out may be waiting for its keys. */
+function keysHeardOutside(el) {
+  return hearsKeys.has(document) || el.matches("[role=combobox], [aria-autocomplete]") ||
+    climb(el, (each) => hearsKeys.has(each) || each.matches(KEY_HANDLERS)) !== null;
 }
 
 /**
@@ -180,12 +185,21 @@ function planText(el, text, filling) {
   takeFocus(el);
   if (native) native.select();
   else getSelection()?.selectAllChildren(el);
-  filling.holds = (now) => (boxes.length ? boxes.map(valueOf).join("") === text : sameWords(valueOf(now), text));
+  const becameChips = watchChips(el, text);
+  const inBoxes = () => boxes.length > 0 && boxes.map(valueOf).join("") === text;
+  filling.boxes = boxes;
+  filling.holds = (now) => inBoxes() || sameWords(valueOf(now), text) || becameChips(valueOf(now));
+  filling.remark = (now) => {
+    const held = tidy(valueOf(now));
+    if (held === tidy(text) || inBoxes()) return "";
+    return sameWords(held, text) ? `now holds "${held.slice(0, 500)}"` : "took the value, and shows it beside the field";
+  };
   filling.finish = (last) => leave(el, last);
   expectInput(el, "keys");
   if (text === "") return { by: "keys", keys: valueOf(el) === "" ? [] : ["Delete"] };
-  const wantsKeys = boxes.length > 0 || hearsKeys.has(el) || el.matches("[onkeydown], [onkeyup], [onkeypress]");
-  return { by: wantsKeys && text.length <= LONGEST_TYPED && !/[\r\n\t]/.test(text) ? "type" : "insert" };
+  const wantsKeys = boxes.length > 0 || hearsKeys.has(el) || el.matches(KEY_HANDLERS);
+  if (text.length > LONGEST_TYPED || /[\r\n\t]/.test(text)) return { by: "insert" };
+  return { by: wantsKeys ? "type" : el instanceof HTMLInputElement && keysHeardOutside(el) ? "insertThenType" : "insert" };
 }
 
 /** @param {Element} el @param {boolean} checked @param {Filling} filling @returns {Plan} */
@@ -207,8 +221,13 @@ function planFor(el, entry, filling) {
   }
   if (el instanceof HTMLSelectElement) return planChoice(el, entry, filling);
   if (kind === "file") throw refuse("takes a file: use upload");
+  if (isDrawnSlider(el)) return planSlider(el, text ?? "", filling);
   if (kind !== "text" && !(el instanceof HTMLElement && el.isContentEditable)) throw refuse("is not a field; click it, then click the choice that appears");
   if (text === undefined) throw refuse("takes a text");
+  if (isCodeEditor(el)) {
+    takeFocus(el);
+    return planEditor(el, text, filling);
+  }
   return el instanceof HTMLInputElement && STEPPED.includes(el.type) ? planStepped(el, text, filling) : planText(el, text, filling);
 }
 
@@ -241,15 +260,6 @@ export async function insertHere(text) {
   standDown();
 }
 
-/** @param {Filling} filling Says what is wrong with a filled field, if anything. */
-function complaint({ el, label, holds }) {
-  const now = el.isConnected ? el : successor(el, label);
-  if (!now || holds(now)) return "";
-  if (kindOf(now) === "check") return `stayed ${isChecked(now) ? "checked" : "unchecked"}`;
-  reportSecret(now);
-  return holdsSecret(now) ? "did not keep the value" : `did not keep the value: it holds "${valueOf(now).slice(0, 2000)}"`;
-}
-
 /** @param {boolean} last Ends the input to a field, and says whether it holds its value. */
 export function endFill(last) {
   const filling = fillings.at(-1);
@@ -261,12 +271,7 @@ export function endFill(last) {
   return !complaint(filling);
 }
 
-/** Lists, for each field of the action, what is wrong with it. */
-export function complaints() {
-  // Choosing a radio button clears the one before it, as it should.
-  return fillings.map((each, i) => (each.el.matches("[type=radio]") && i < fillings.length - 1 ? "" : complaint(each)));
-}
-
-export function forgetFillings() {
-  fillings = [];
+/** @param {Element} el Hides what a field, and the boxes that share its code, will hold. */
+export function markVaulted(el) {
+  for (const each of [el, ...(fillings.at(-1)?.boxes ?? [])]) vaulted.add(each);
 }

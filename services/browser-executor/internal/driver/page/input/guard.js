@@ -6,7 +6,7 @@ import { probe, reaches } from "./reach.js";
 import { reportFocused } from "../dom/secrets.js";
 import { elementAt, encloses, focusedElement, rootOf } from "../dom/tree.js";
 
-const POINTER_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click"];
+const POINTER_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick", "auxclick", "contextmenu"];
 const KEY_EVENTS = ["keydown", "keypress", "beforeinput", "keyup"];
 const MUTABLE_EVENTS = ["focus", "focusin", "blur", "focusout", "input", "change"];
 
@@ -44,7 +44,15 @@ function screen(event) {
   event.stopImmediatePropagation();
 }
 
+/** @param {Event} event All sessions share the browser's clipboard, which a middle click would paste from. */
+function refusePaste(event) {
+  if (!event.isTrusted) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
 export function standGuard() {
+  addEventListener("paste", refusePaste, true);
   for (const type of [...POINTER_EVENTS, ...KEY_EVENTS, ...MUTABLE_EVENTS]) addEventListener(type, screen, true);
 }
 

@@ -1,6 +1,7 @@
 // Whether a person could operate a control, and at which point.
 import { frameId, FRAMES, isFrame, Refusal } from "../dom/bridge.js";
 import { declaredKind, isDisabled, isOperable } from "../dom/controls.js";
+import { surfaceOf } from "../dom/editors.js";
 import { describeCover, labelsOf } from "../dom/names.js";
 import { climb, contentBox, elementAt, elementsIn, encloses, inViewport, isShown, queryDeep } from "../dom/tree.js";
 
@@ -18,10 +19,16 @@ function isDecoration(field, hit) {
   return hit.getBoundingClientRect().height <= field.getBoundingClientRect().height + 24 && getComputedStyle(hit).position !== "fixed";
 }
 
+/** @param {Element} el Lists what takes a click on a control's behalf: its labels, or an editor's visible box. */
+function standInsOf(el) {
+  const surface = surfaceOf(el);
+  return surface ? [surface] : labelsOf(el);
+}
+
 /** @param {Element} el @param {Element | null} hit Says whether a click on hit is a click on el, and on no other control. */
 export function reaches(el, hit) {
   if (!hit) return false;
-  const labels = labelsOf(el);
+  const labels = standInsOf(el);
   const first = climb(hit, (each) => each === el || labels.some((label) => label === each) || declaredKind(each) !== undefined);
   if (first === el || labels.some((label) => label === first)) return true;
   // Text inside a button, where the text itself takes no pointer events.
@@ -39,7 +46,7 @@ function boxesOf(el) {
 export function probe(el) {
   let cover;
   let nested;
-  for (const box of [el, ...labelsOf(el)].flatMap(boxesOf).filter(inViewport)) {
+  for (const box of (surfaceOf(el) ? standInsOf(el) : [el, ...labelsOf(el)]).flatMap(boxesOf).filter(inViewport)) {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
     const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
     for (const [across, down] of SPOTS) {
@@ -64,7 +71,7 @@ export function checkUsable(el) {
 export function pointOn(el) {
   let { point, cover } = probe(el);
   if (point) return { ...point, scrolled: false };
-  const surface = isShown(el) ? el : (labelsOf(el).find(isShown) ?? el);
+  const surface = surfaceOf(el) ?? (isShown(el) ? el : (labelsOf(el).find(isShown) ?? el));
   for (const block of ALIGNMENTS) {
     surface.scrollIntoView({ block, inline: "center", behavior: "instant" });
     const again = probe(el);
