@@ -38,6 +38,9 @@ type commands struct {
 	Demo       demoCommand       `cmd:"" group:"Use" help:"Order tea in a bundled shop, with the real services."`
 	Run        runCommand        `cmd:"" group:"Use" help:"Start a run and follow it."`
 	Runs       runsCommand       `cmd:"" group:"Use" help:"List, inspect, cancel and continue runs."`
+	Recipes    recipesCommand    `cmd:"" group:"Use" help:"Save, compare and run recipes, which repeat a job with no model."`
+	Batch      batchCommand      `cmd:"" group:"Use" help:"Do a run for each row of a spreadsheet."`
+	Schedule   scheduleCommand   `cmd:"" group:"Use" help:"Start runs and batches at set times."`
 	Credential credentialCommand `cmd:"" group:"Use" aliases:"credentials" help:"Store, change, list and delete logins."`
 	Site       siteCommand       `cmd:"" group:"Use" aliases:"sites" help:"Store what is known of a site: its reads, headers and client certificate."`
 	MCP        mcpCommand        `cmd:"" group:"Use" name:"mcp" help:"Serve MCP on standard input and output."`

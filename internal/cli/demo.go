@@ -29,7 +29,7 @@ type demoCommand struct {
 
 func (demoCommand) Help() string {
 	return `Installs what is missing of Chromium, Node and the driver, starts the services, and orders tea in a bundled shop.
-With a model it gives the agent the goal in words. Without one it runs a script.
+With a model it gives the agent the goal in words. Without one it runs a script. Then a batch of six orders survives a kill -9.
 
     ramtrail demo
     ramtrail demo --stay --brain-url http://127.0.0.1:11434/v1 --brain-model qwen3`
@@ -158,7 +158,10 @@ func (d *demo) order(ctx context.Context) error {
 	if view.close(); err != nil {
 		return err
 	}
-	if err = d.report(ctx, gateway, run); err == nil || d.Stay {
+	if err = d.report(ctx, gateway, run); err == nil {
+		err = d.batch(ctx)
+	}
+	if err == nil || d.Stay {
 		d.suggest(ctx, config, run.ID)
 	}
 	if d.Stay {

@@ -20,7 +20,7 @@ type runsCommand struct {
 	Show      runsShow      `cmd:"" help:"Show a run."`
 	Story     runsStory     `cmd:"" help:"Tell a run and its continuations in sentences."`
 	Events    runsEvents    `cmd:"" help:"Print a run's events."`
-	Cancel    runsCancel    `cmd:"" help:"Stop a run. What it has done stays done."`
+	Cancel    runsCancel    `cmd:"" help:"Stop a run, or those that a filter takes. What they have done stays done."`
 	Continue  runsContinue  `cmd:"" help:"Go on from a paused or ended run, and follow the new run."`
 	Reconcile runsReconcile `cmd:"" help:"Settle a run whose preparation is unknown."`
 	Effects   runsEffects   `cmd:"" help:"List the writes that a run sent, or was kept from sending."`
@@ -189,18 +189,6 @@ func (c runsEvents) Run(ctx context.Context, env Env) error {
 		emit(e)
 	}
 	return nil
-}
-
-type runsCancel struct {
-	oneRun
-	query
-}
-
-func (c runsCancel) Run(ctx context.Context, env Env) error {
-	return ask(c.query, env, func(gateway *client.Client) (answer api.RunAnswer, err error) {
-		answer.Run, err = gateway.Cancel(ctx, c.ID)
-		return answer, err
-	}, runRows)
 }
 
 type runsReconcile struct {

@@ -23,6 +23,8 @@ type BatchRequest struct {
 	// Run is what each row does. It has no idempotency key, and columns fill its {{variables}}.
 	Run RunRequest `json:"run"`
 	BatchSpec
+	// Paused stores the batch, and starts no row until it is resumed.
+	Paused bool `json:"paused,omitempty"`
 	// DryRun checks everything and answers with a preview. It starts nothing.
 	DryRun bool `json:"dry_run,omitempty"`
 }
@@ -48,7 +50,7 @@ type BatchSpec struct {
 	WebhookURL string `json:"webhook_url,omitempty"`
 }
 
-// Pace is how hard a batch may press a site. It is also the body of POST /api/batches/{id}/resume.
+// Pace is how hard a batch may press a site.
 type Pace struct {
 	// Concurrency is how many rows run side by side. Default: 1.
 	Concurrency int `json:"concurrency,omitempty"`
@@ -56,6 +58,13 @@ type Pace struct {
 	Rate float64 `json:"rate,omitempty"`
 	// PauseAfter is how many failures in a row pause the batch. Default: 5.
 	PauseAfter int `json:"pause_after_failures,omitempty"`
+}
+
+// ResumeRequest is the body of POST /api/batches/{id}/resume. The fields of its pace that are set replace the batch's.
+type ResumeRequest struct {
+	Pace
+	// TryFirst runs only the first row, and then pauses again.
+	TryFirst bool `json:"try_first,omitempty"`
 }
 
 // BatchStatus is where a batch stands.
@@ -170,8 +179,8 @@ type BatchPreview struct {
 	Defaults []string `json:"default_variables"`
 }
 
-// BatchQuery is the query of GET /api/batches.
-type BatchQuery struct {
+// PageQuery asks for a page of batches, or of firings.
+type PageQuery struct {
 	Limit int `json:"limit,omitempty"`
 	// Before is the NextBefore of the previous page.
 	Before string `json:"before,omitempty"`

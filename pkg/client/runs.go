@@ -101,8 +101,13 @@ func (c *Client) Artifacts(ctx context.Context, id string) (api.ArtifactList, er
 
 // Artifact opens an artifact's bytes. The caller closes them.
 func (c *Client) Artifact(ctx context.Context, id string) (content io.ReadCloser, err error) {
+	return c.download(ctx, get(nil, "artifacts", id))
+}
+
+// download opens an answer that is not JSON.
+func (c *Client) download(ctx context.Context, r request) (content io.ReadCloser, err error) {
 	err = c.retry(ctx, true, func() error {
-		response, err := c.open(ctx, get(nil, "artifacts", id), "", nil)
+		response, err := c.open(ctx, r, "", nil)
 		if err != nil {
 			return err
 		}

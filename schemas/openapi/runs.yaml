@@ -192,7 +192,7 @@ components:
       content: {application/json: {schema: {$ref: "#/components/schemas/RunAnswer"}}}
   schemas:
     RunRequest:
-      required: [runtime, computer_id]
+      required: [computer_id]
       additionalProperties: false
       properties:
         computer_id: {description: The id of one of the account's computers.}

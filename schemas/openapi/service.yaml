@@ -5,6 +5,8 @@ info:
     browser action is dispatched twice.
 tags:
   - {name: Runs, description: "Hand a goal or a script to a computer, and follow it."}
+  - {name: Batches, description: "A run for each row of a table, each at most once."}
+  - {name: Schedules, description: Runs and batches at set times.}
   - {name: Browser, description: "Drive a browser yourself, one action a request."}
   - {name: Files, description: Uploads and downloads.}
   - {name: Account, description: "Computers, credentials, credits and the webhook secret."}

@@ -65,3 +65,6 @@ WHERE account = @account ORDER BY position DESC LIMIT @most;
 
 -- name: Granted :one
 SELECT amount FROM ramtrail_credits WHERE account = $1 AND grant_key = $2;
+
+-- name: CountQueued :one
+SELECT count(*) FROM ramtrail_runs WHERE account = $1 AND status = 'queued';

@@ -28,8 +28,8 @@ func (l *lapse) stop() {
 	*l = lapse{}
 }
 
-// mindControl keeps the lapse running for whoever is in control.
-func (w *worker) mindControl(ctx context.Context) error {
+// watchControl keeps the lapse running for whoever is in control.
+func (w *worker) watchControl(ctx context.Context) error {
 	r := w.story.State
 	account, id, person, limit := r.Account, r.ID, r.Controller, w.Settings.Runs.ControlLapse
 	if person == w.lapse.person {

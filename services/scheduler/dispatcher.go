@@ -13,9 +13,9 @@ import (
 	"github.com/ramtrail/ramtrail/streams"
 )
 
-// beat is how often the dispatcher looks for what no commit tells it: dead
+// sweepInterval is how often the dispatcher looks for what no commit tells it: dead
 // owners, deadlines, and work to try again.
-const beat = 500 * time.Millisecond
+const sweepInterval = 500 * time.Millisecond
 
 // dispatcher follows RUNS, and gives each run whose turn it is a worker. It is one goroutine.
 type dispatcher struct {
@@ -51,7 +51,7 @@ func newDispatcher(s *scheduler) *dispatcher {
 }
 
 func (d *dispatcher) run(ctx context.Context, ready func()) error {
-	if err := d.recall(ctx); err != nil {
+	if err := d.loadOpenRuns(ctx); err != nil {
 		return err
 	}
 	ctx, stop := context.WithCancel(ctx)
@@ -67,24 +67,24 @@ func (d *dispatcher) run(ctx context.Context, ready func()) error {
 		})
 	}(eventlog.Span{Stream: streams.Runs, After: d.cursor})
 	ready()
-	tick := time.NewTicker(beat)
+	tick := time.NewTicker(sweepInterval)
 	defer tick.Stop()
 	for d.sweep(ctx); ; {
 		select {
 		case err := <-broke:
 			return err
 		case records := <-batches:
-			d.hear(ctx, records)
+			d.receive(ctx, records)
 		case e := <-d.exits:
-			d.retire(ctx, e)
+			d.workerExited(ctx, e)
 		case <-tick.C:
 			d.sweep(ctx)
 		}
 	}
 }
 
-// recall starts from the projection's open runs, so that start-up does not grow with history.
-func (d *dispatcher) recall(ctx context.Context) error {
+// loadOpenRuns starts from the projection's open runs, so that start-up does not grow with history.
+func (d *dispatcher) loadOpenRuns(ctx context.Context) error {
 	db, err := readmodel.Open(ctx, d.Settings.Storage)
 	if err != nil {
 		return err
@@ -102,7 +102,7 @@ func (d *dispatcher) recall(ctx context.Context) error {
 	for _, r := range open {
 		t := d.track(streams.Run(r.Account, r.ID))
 		t.newest = 1
-		d.file(t, t.Refresh(ctx))
+		d.enqueue(t, t.Refresh(ctx))
 	}
 	return nil
 }
@@ -117,8 +117,8 @@ func (d *dispatcher) track(subject string) *tracked {
 	return t
 }
 
-func (d *dispatcher) hear(ctx context.Context, records []eventlog.Record) {
-	computers := map[string]bool{}
+func (d *dispatcher) receive(ctx context.Context, records []eventlog.Record) {
+	lines := map[string]bool{}
 	behind := d.cursor < d.present
 	for _, r := range records {
 		t := d.track(r.Subject)
@@ -126,22 +126,22 @@ func (d *dispatcher) hear(ctx context.Context, records []eventlog.Record) {
 		if t.worker != nil {
 			t.worker.tell(r.Seq)
 		} else if !t.aside {
-			computers[t.State.Request.ComputerID] = true
-			d.file(t, t.Offer(ctx, r))
-			computers[t.State.Request.ComputerID] = true
+			lines[lineOf(t.State)] = true
+			d.enqueue(t, t.Offer(ctx, r))
+			lines[lineOf(t.State)] = true
 		}
 	}
 	if behind {
 		d.sweep(ctx)
 		return
 	}
-	for computer := range computers {
-		d.start(ctx, d.queues.due(computer))
+	for line := range lines {
+		d.start(ctx, d.queues.due(line))
 	}
 }
 
-// file puts a run in its queue, given how the last attempt to read or move it came out.
-func (d *dispatcher) file(t *tracked, err error) {
+// enqueue puts a run in its queue, given how the last attempt to read or move it came out.
+func (d *dispatcher) enqueue(t *tracked, err error) {
 	switch {
 	case fault.Is(err, fault.HistoryBroken), fault.Is(err, fault.ReleaseTooOld):
 		d.logger.Error("a run is set aside, and this process will not move it", "run_id", t.State.ID, "error", err)
@@ -163,7 +163,7 @@ func (d *dispatcher) sweep(ctx context.Context) {
 		case t.worker != nil || t.aside:
 		case t.Head.Seq < t.newest && t.State.Exists() || !t.retryAt.IsZero() && !t.State.Exists():
 			t.retryAt = time.Time{}
-			d.file(t, t.Refresh(ctx))
+			d.enqueue(t, t.Refresh(ctx))
 		case !t.State.Active() && t.Head.Seq <= d.cursor:
 			delete(d.runs, id)
 		}
@@ -189,10 +189,10 @@ func (d *dispatcher) start(ctx context.Context, ids []string) {
 	}
 }
 
-// retire takes over what a worker knew, which spares reading its commits again.
-func (d *dispatcher) retire(ctx context.Context, e exit) {
+// workerExited takes over what a worker knew, which spares reading its commits again.
+func (d *dispatcher) workerExited(ctx context.Context, e exit) {
 	t, err := e.run, e.err
-	computer := t.State.Request.ComputerID
+	line := lineOf(t.State)
 	if known := t.worker.story; known.Head.Seq > t.Head.Seq {
 		t.State, t.Head = known.State.Run, known.Head
 	}
@@ -201,8 +201,8 @@ func (d *dispatcher) retire(ctx context.Context, e exit) {
 	if err == nil && t.newest > t.Head.Seq {
 		err = t.Refresh(ctx)
 	}
-	d.file(t, err)
-	d.start(ctx, d.queues.due(computer))
+	d.enqueue(t, err)
+	d.start(ctx, d.queues.due(line))
 }
 
 // drain waits for the workers, each of which finishes its action in flight.

@@ -32,13 +32,21 @@ func newQueues() *queues {
 	return &queues{lines: map[string]*line{}, places: map[string]place{}, deadlines: map[string]time.Time{}}
 }
 
+// lineOf names the line that a run stands in: its computer's, or for a row of a batch one of its own.
+func lineOf(r *run.Run) string {
+	if r.Row != nil {
+		return r.ID
+	}
+	return r.Request.ComputerID
+}
+
 // put files a run where it belongs now. Worked says that a worker is on it.
 func (q *queues) put(r *run.Run, worked bool) {
 	if !r.Active() && !worked {
 		q.remove(r.ID)
 		return
 	}
-	computer := r.Request.ComputerID
+	computer := lineOf(r)
 	l := q.lines[computer]
 	if l == nil {
 		l = &line{}

@@ -82,7 +82,7 @@ func (w *worker) work(ctx context.Context) error {
 		if err != nil || work.Task == run.Quit || ctx.Err() != nil {
 			return err
 		}
-		if err := w.mindControl(steady); err != nil {
+		if err := w.watchControl(steady); err != nil {
 			return err
 		}
 		if next, err = w.do(ctx, work); err != nil {
@@ -103,6 +103,7 @@ func (w *worker) commit(ctx context.Context, next outcome) (work run.Work, err e
 	})
 	if err == nil {
 		w.metrics.count(facts)
+		w.askForRoom(facts)
 	}
 	if r.Scheduler == w.Boot {
 		w.brain.epoch = r.Epoch
@@ -113,6 +114,15 @@ func (w *worker) commit(ctx context.Context, next outcome) (work run.Work, err e
 		w.logger.Debug("run moved", "status", now)
 	}
 	return work, err
+}
+
+// askForRoom holds batches back while a single run that the browsers turned away waits to ask again.
+func (w *worker) askForRoom(facts []fact.Fact) {
+	for _, f := range facts {
+		if deferred, ok := f.(run.Deferred); ok && w.story.State.Row == nil && time.Now().Before(deferred.Until) {
+			w.turns.Yield(w.story.State.Pool, deferred.Until.Add(time.Second))
+		}
+	}
 }
 
 // do performs work. Someone else's commit to the run cuts it short, and so does

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/ramtrail/ramtrail/internal/domain/action"
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
+	"github.com/ramtrail/ramtrail/internal/domain/run"
 	"github.com/ramtrail/ramtrail/pkg/api"
 )
 
@@ -53,7 +55,7 @@ func (b *Batch) Advance(w World) (facts []fact.Fact, next time.Time) {
 
 // room is how many more rows could run now, but for the clock.
 func (b *Batch) room() int {
-	most := min(b.Pace.Concurrency, MaxAsking+b.Pace.Concurrency-1-b.asking)
+	most := b.Pace.Concurrency
 	switch {
 	case b.Halt != nil || b.Cancelling || b.asking >= MaxAsking || (b.TryFirst && b.cursor > 1):
 		return 0
@@ -113,4 +115,23 @@ func (d *draft) pause(reason, format string, args ...any) {
 	if d.Halt == nil && !d.Cancelling && d.Counts.Queued > 0 {
 		d.state(Paused{api.Halt{Reason: reason, Message: fmt.Sprintf(format, args...)}})
 	}
+}
+
+// CodeRowRefused is the code with which the run of a row fails that could not be admitted.
+const CodeRowRefused = "row_refused"
+
+// Begin is the first commit of a row's run, given why admission refused it, if it did.
+func (b *Batch) Begin(created run.Created, id string, refusal error) []fact.Fact {
+	r := run.New(b.Account, id)
+	r.Apply(fact.Entry{ID: 1, Fact: created})
+	switch {
+	case b.Cancelling:
+		return append(fact.List(created), r.Cancel()...)
+	case b.Halt != nil && b.Halt.Reason == api.ReasonRestored:
+		// The run may have been made after the backup.
+		return append(fact.List(created), r.Restored(action.Evidence{})...)
+	case refusal != nil:
+		return fact.List(created, run.Failed{Result: api.Result{Outcome: api.OutcomeError, Code: CodeRowRefused, Summary: "The row could not start: " + refusal.Error()}})
+	}
+	return fact.List(created)
 }

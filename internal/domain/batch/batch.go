@@ -40,6 +40,8 @@ func (r Row) Uncertain() bool {
 type Batch struct {
 	ID, Account string
 	Created
+	// Author is who made the batch, and so its runs.
+	Author     fact.Actor
 	Counts     api.BatchCounts
 	Halt       *api.Halt
 	Cancelling bool
@@ -91,7 +93,7 @@ func (b *Batch) Apply(e fact.Entry) {
 	switch f := e.Fact.(type) {
 	case Created:
 		b.Created, b.rows, b.cursor, b.login = f, make([]Row, f.Rows), 1, newLogin(f.Run)
-		b.Counts = api.BatchCounts{Total: f.Rows, Queued: f.Rows}
+		b.Author, b.Counts = e.Actor, api.BatchCounts{Total: f.Rows, Queued: f.Rows}
 	case RowStarted:
 		running := Standing{State: api.RowRunning, Run: b.RunID(f.Row, f.Attempt)}
 		b.put(f.Row, Row{Standing: running, Attempt: f.Attempt, Restarts: b.Row(f.Row).Restarts, SharesLogin: f.SharesLogin})
@@ -229,4 +231,17 @@ func (d *draft) commit() []fact.Fact {
 		d.state(Ended{Status: p.Status, Counts: p.Counts})
 	}
 	return append(d.facts, Tallied{p})
+}
+
+// Tally is a batch's progress, for a reader of its newest commit alone.
+type Tally struct {
+	api.BatchProgress
+	At time.Time
+}
+
+// Apply implements eventlog.State.
+func (t *Tally) Apply(e fact.Entry) {
+	if f, ok := e.Fact.(Tallied); ok {
+		t.BatchProgress, t.At = f.BatchProgress, e.At
+	}
 }

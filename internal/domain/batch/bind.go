@@ -10,6 +10,7 @@ import (
 
 	"github.com/ramtrail/ramtrail/internal/domain/check"
 	"github.com/ramtrail/ramtrail/internal/domain/run"
+	"github.com/ramtrail/ramtrail/internal/domain/script"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 )
@@ -29,9 +30,7 @@ func Needs(r api.RunRequest) []string {
 	if len(r.Steps) == 0 {
 		names = append(names, run.Undefined(inWords(r.Prompt), nil)...)
 	}
-	for _, step := range r.Steps {
-		names = append(names, run.Undefined(step, nil)...)
-	}
+	names = append(names, script.Needs(r.Steps)...)
 	slices.Sort(names)
 	return slices.Compact(names)
 }

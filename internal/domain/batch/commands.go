@@ -22,10 +22,12 @@ func paceOver(p, before api.Pace) api.Pace {
 }
 
 // Create is a batch's first commit.
-func (b *Batch) Create(c Created) []fact.Fact {
+func (b *Batch) Create(c Created, paused bool) []fact.Fact {
 	c.Pace = paceOver(c.Pace, api.Pace{Concurrency: 1, PauseAfter: api.DefaultPauseAfter})
 	d := b.draft(time.Time{})
-	d.state(c)
+	if d.state(c); paused {
+		d.pause(api.ReasonRequested, "No row has started. Check the rows, then try the first or run them all.")
+	}
 	return d.commit()
 }
 
@@ -37,10 +39,10 @@ func (b *Batch) Pause() []fact.Fact {
 }
 
 // Resume lets rows start again. The fields of the pace that are set replace the batch's, paused or not.
-func (b *Batch) Resume(pace api.Pace) []fact.Fact {
+func (b *Batch) Resume(r api.ResumeRequest) []fact.Fact {
 	d := b.draft(time.Time{})
-	if pace = paceOver(pace, b.Pace); !b.ended && !b.Cancelling && (b.Halt != nil || b.TryFirst || pace != b.Pace) {
-		d.state(Resumed{Pace: pace})
+	if pace := paceOver(r.Pace, b.Pace); !b.ended && !b.Cancelling && (b.Halt != nil || b.TryFirst || pace != b.Pace) {
+		d.state(Resumed{Pace: pace, Trying: r.TryFirst})
 	}
 	return d.commit()
 }

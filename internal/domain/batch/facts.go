@@ -60,8 +60,6 @@ type Standing struct {
 	Reason string `json:"reason,omitempty"`
 	// Sent says that a write may have reached the site.
 	Sent bool `json:"sent,omitempty"`
-	// Error is why no run could be made.
-	Error string `json:"error,omitempty"`
 }
 
 // Signs is what a row's runs show about the rest of the batch.

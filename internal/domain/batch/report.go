@@ -6,6 +6,7 @@ import (
 	"github.com/ramtrail/ramtrail/internal/domain/action"
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/internal/domain/run"
+	"github.com/ramtrail/ramtrail/internal/domain/script"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 )
@@ -23,7 +24,8 @@ type Trail struct {
 	// lost says that the browser went before the run had come to its result.
 	lost, concluded     bool
 	restored, throttled bool
-	yielded             bool
+	// yielded says that it paused so as not to sign in, and interrupted that it stopped for a person after a fault.
+	yielded, interrupted bool
 	// signIn is the newest write that signed in. inside says that a step worked after it.
 	signIn action.Write
 	inside bool
@@ -54,7 +56,9 @@ func (t *Trail) Apply(e fact.Entry) {
 	case run.SessionLost:
 		t.lost, t.restored = t.lost || !t.concluded, t.restored || f.Everywhere
 	case run.Paused:
-		t.yielded = f.Reason == api.ReasonSignInTurn
+		t.yielded, t.interrupted = f.Reason == api.ReasonSignInTurn, f.Reason == api.ReasonUncertainEffect
+	case run.PreparationUnknown:
+		t.interrupted = true
 	case run.Ending:
 		t.concluded = true
 	}
@@ -70,6 +74,14 @@ func (t *Trail) see(a browser.Answer) {
 		t.page = status
 	}
 	t.throttled = t.throttled || (a.View != nil && a.HTTPStatus == statusTooManyRequests) || (a.Page != nil && a.Page.HTTPStatus == statusTooManyRequests)
+}
+
+// declares reports whether a step says that it must send a write. That is the row's, though the page may send its like unprompted.
+func (t *Trail) declares(w action.Write) (declared bool) {
+	script.Walk(t.Request.Steps, func(_ script.Position, step *browser.Action) {
+		declared = declared || action.Declared(script.Required(step.Sends), w.Method, w.URL)
+	})
+	return declared
 }
 
 // turnedBack reports whether the run signed in and the site did not let it through.
@@ -104,7 +116,7 @@ func gather(chain []*Trail) (e evidence) {
 		e.sent, e.doubtful = e.sent || unknown, e.doubtful || unknown
 		e.lost, e.throttled = e.lost || t.lost, e.throttled || t.throttled
 		for _, w := range t.writes {
-			if !w.Left() || w.SignIn {
+			if !w.Left() || w.SignIn || (w.Own && !t.declares(w)) {
 				continue
 			}
 			e.sent, e.undone = e.sent || w.MayHaveHappened(), e.undone || !w.MayHaveHappened()
@@ -122,7 +134,8 @@ func Judge(attempt int, chain []*Trail) Report {
 	case last.Ended() && last.ContinuedBy == "":
 		r.Ended, r.Sent = true, e.sent
 		r.conclude(last, e)
-	case last.yielded || last.Preparation == api.PreparationUnknown:
+	case last.yielded || last.Preparation == api.PreparationUnknown || (last.interrupted && !e.sent && !e.undone):
+		// All that can be in doubt is a sign-in, or a write of the page's own.
 		r.Abandon = true
 	case last.Need != nil && last.ContinuedBy == "":
 		r.State, r.Reason, r.Sent = api.RowWaiting, last.Need.Reason, e.sent
@@ -146,7 +159,7 @@ func (r *Report) conclude(last *Trail, e evidence) {
 		r.State, r.Reason, r.Failure = api.RowWaiting, api.ReasonUncertainEffect, !e.lost && outcome != api.OutcomeCancelled
 	case !e.sent && last.yielded:
 		r.State, r.Reason = api.RowQueued, api.ReasonSignInTurn
-	case outcome == api.OutcomeCancelled && (e.sent || e.undone || last.Preparation != api.PreparationFailed || !last.lost):
+	case outcome == api.OutcomeCancelled && (e.sent || e.undone || !last.interrupted):
 		r.State = api.RowCancelled
 	case e.sent || e.undone:
 		r.State, r.Failure = api.RowFailed, !e.lost
@@ -157,4 +170,9 @@ func (r *Report) conclude(last *Trail, e evidence) {
 	default:
 		r.State, r.Failure, r.SignInFailed = api.RowFailed, true, last.turnedBack()
 	}
+}
+
+// Unreadable reports on an attempt whose history is broken. Only a person can say what it did.
+func Unreadable(attempt int, runID string) Report {
+	return Report{Attempt: attempt, Ended: true, Standing: Standing{State: api.RowWaiting, Run: runID, Reason: api.ReasonUncertainEffect, Sent: true}}
 }

@@ -2,7 +2,9 @@ package batch
 
 import (
 	"fmt"
+	"iter"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -51,3 +53,23 @@ var secretName = regexp.MustCompile(`(?i)pass(word|wd|phrase|code|wort)|kennwort
 
 // Secret reports whether a column's name says that it holds passwords, which no answer shows.
 func Secret(column string) bool { return secretName.MatchString(column) }
+
+// Canonical gives the header and then each row, in a form that depends on neither the columns' order nor their spelling.
+func (t Table) Canonical() iter.Seq[[]string] {
+	header, order := make([]string, len(t.Columns)), make([]int, len(t.Columns))
+	for i, name := range t.Columns {
+		header[i], order[i] = Fold(name), i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return strings.Compare(header[a], header[b]) })
+	return func(yield func([]string) bool) {
+		sorted := make([]string, len(order))
+		for _, row := range append([][]string{header}, t.Rows...) {
+			for i, column := range order {
+				sorted[i] = row[column]
+			}
+			if !yield(sorted) {
+				return
+			}
+		}
+	}
+}

@@ -11,11 +11,15 @@ import (
 type Turns struct {
 	Slots  int
 	claims []claim
+	// grants counts the times that rows were given.
+	grants int
 }
 
 type claim struct {
 	account, batch  string
 	running, wanted int
+	// served is the number of its last grant.
+	served int
 }
 
 // Take notes what a batch runs and wants, and returns how many more rows it may start.
@@ -24,26 +28,29 @@ func (t *Turns) Take(account, batch string, running, wanted int) int {
 	if mine < 0 {
 		mine, t.claims = len(t.claims), append(t.claims, claim{})
 	}
-	t.claims[mine] = claim{account, batch, running, wanted}
+	t.claims[mine] = claim{account, batch, running, wanted, t.claims[mine].served}
 	granted := t.share()[mine].running - running
 	if granted > 0 {
-		t.claims[mine] = claim{account, batch, running + granted, wanted - granted}
-		t.sendBack(mine)
+		t.grants++
+		t.claims[mine] = claim{account, batch, running + granted, wanted - granted, t.grants}
 	}
 	return granted
 }
 
 // share is the claims once every free slot is given away.
 func (t *Turns) share() []claim {
-	claims, free, held := slices.Clone(t.claims), t.Slots, map[string]int{}
+	claims, free, held, served := slices.Clone(t.claims), t.Slots, map[string]int{}, map[string]int{}
 	for _, c := range claims {
-		free, held[c.account] = free-c.running, held[c.account]+c.running
+		free, held[c.account], served[c.account] = free-c.running, held[c.account]+c.running, max(served[c.account], c.served)
+	}
+	ahead := func(a, b *claim) bool {
+		return cmp.Or(held[a.account]-held[b.account], served[a.account]-served[b.account], a.running-b.running, a.served-b.served) < 0
 	}
 	for ; free > 0; free-- {
 		var next *claim
 		for i := range claims {
 			c := &claims[i]
-			if c.wanted > 0 && (next == nil || cmp.Or(held[c.account]-held[next.account], c.running-next.running) < 0) {
+			if c.wanted > 0 && (next == nil || ahead(c, next)) {
 				next = c
 			}
 		}
@@ -53,21 +60,6 @@ func (t *Turns) share() []claim {
 		next.running, next.wanted, held[next.account] = next.running+1, next.wanted-1, held[next.account]+1
 	}
 	return claims
-}
-
-// sendBack moves an account behind the others, and the batch that was served behind the account's others.
-func (t *Turns) sendBack(served int) {
-	mine := t.claims[served]
-	rank := func(c claim) int {
-		switch {
-		case c.batch == mine.batch:
-			return 2
-		case c.account == mine.account:
-			return 1
-		}
-		return 0
-	}
-	slices.SortStableFunc(t.claims, func(a, b claim) int { return rank(a) - rank(b) })
 }
 
 // Leave forgets a batch.

@@ -14,6 +14,7 @@ import (
 	"github.com/ramtrail/ramtrail/internal/domain/notice"
 	"github.com/ramtrail/ramtrail/internal/domain/recipe"
 	"github.com/ramtrail/ramtrail/internal/domain/run"
+	"github.com/ramtrail/ramtrail/internal/domain/schedule"
 )
 
 // Facts returns the zero value of each type of fact.
@@ -28,13 +29,14 @@ func Facts() []fact.Fact {
 		notice.Facts(),
 		recipe.Facts(),
 		run.Facts(),
+		schedule.Facts(),
 	)
 }
 
 // Strict reports whether a fact says what a browser may do, so that a field which is not known must not be passed over.
 func Strict(f fact.Fact) bool {
 	switch f.(type) {
-	case run.Created, batch.Created, action.Requested:
+	case run.Created, batch.Created, schedule.Saved, action.Requested:
 		return true
 	}
 	return false

@@ -31,9 +31,9 @@ func TestChangesAreToldByLine(t *testing.T) {
 	const before = "# Cart\n[field-1] \"Tins\" value=\"1\"\nTotal 4\n[button-2] \"Pay\" (new)\n| a | [button-3] \"Drop\" |\n1\n2\n3\n4\n5\nEnd"
 	for now, want := range map[string]string{
 		unmarked(before): "",
-		strings.Replace(before, `value="1"`, `value="2"`, 1):                    "\n+ [field-1] \"Tins\" value=\"2\"",
-		strings.Replace(before, "Total 4", "Total 8", 1):                        "\n  [field-1] \"Tins\" value=\"1\"\n- Total 4\n+ Total 8",
-		strings.Replace(before, "| a | [button-3] \"Drop\" |\n", "", 1):         "\n  [button-2] \"Pay\"\n- | a | (button-3) \"Drop\" |",
+		strings.Replace(before, `value="1"`, `value="2"`, 1):                   "\n+ [field-1] \"Tins\" value=\"2\"",
+		strings.Replace(before, "Total 4", "Total 8", 1):                       "\n  [field-1] \"Tins\" value=\"1\"\n- Total 4\n+ Total 8",
+		strings.Replace(before, "| a | [button-3] \"Drop\" |\n", "", 1):        "\n  [button-2] \"Pay\"\n- | a | (button-3) \"Drop\" |",
 		strings.Replace(before, "1\n2\n3\n4\n5", "[link-4] \"Undo\" (new)", 1): "\n  | a | [button-3] \"Drop\" |\n- 1\n- … and 3 lines, down to:\n- 5\n+ [link-4] \"Undo\" (new)",
 	} {
 		if got, _ := changes(before, now); got != want {

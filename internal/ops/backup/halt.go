@@ -44,6 +44,8 @@ func halt(ctx context.Context, store *node.Store, backupAt time.Time) (Outcome, 
 	}{
 		{streams.Action("*", "*", "*"), actionOpen, h.interrupt},
 		{streams.Run("*", "*"), func(_ bool, f fact.Fact) bool { return !run.Ends(f.Type()) }, h.pause},
+		{streams.Batch("*", "*"), batchOpen, h.pauseBatch},
+		{streams.Schedule("*", "*"), func(bool, fact.Fact) bool { return true }, h.pauseSchedule},
 		{streams.Computer("*"), func(_ bool, f fact.Fact) bool { return f.Type() == computer.Acquired{}.Type() }, h.free},
 		{streams.Credit("*"), func(bool, fact.Fact) bool { return true }, h.settle},
 	} {

@@ -13,7 +13,7 @@ type Gateway struct {
 	PublicURL   string `env:"RAM_PUBLIC_URL" name:"public-url" help:"The base of every link handed out. Default: from the listening address."`
 	TLSCert     string `env:"RAM_TLS_CERT" name:"tls-cert" placeholder:"FILE" help:"A certificate to serve HTTPS with."`
 	TLSKey      string `env:"RAM_TLS_KEY" name:"tls-key" placeholder:"FILE" help:"The key of that certificate."`
-	MaxUploadMB int64  `env:"RAM_MAX_UPLOAD_MB" name:"max-upload-mb" default:"32" help:"The largest file that POST /api/files takes."`
+	MaxUploadMB int64  `env:"RAM_MAX_UPLOAD_MB" name:"max-upload-mb" default:"50" help:"The largest file that POST /api/files takes."`
 }
 
 // CheckExposure refuses to serve plain HTTP at an address off loopback, unless the public URL says that clients

@@ -45,6 +45,8 @@ type Storage struct {
 type Runs struct {
 	PauseHold    time.Duration `env:"RAM_PAUSE_HOLD" default:"30m" help:"How long a paused run keeps its live page and its computer."`
 	ControlLapse time.Duration `env:"RAM_CONTROL_LAPSE" default:"2m" help:"How long control of a browser lasts once its person is gone."`
+	MaxQueued    int64         `env:"RAM_MAX_QUEUED" default:"100000" help:"How many queued runs an account may have before new ones get 429. 0 means no limit."`
+	BatchSlots   int           `env:"RAM_BATCH_SLOTS" default:"32" help:"How many rows run at once, over all batches. Accounts take turns at them."`
 }
 
 // Folder is the data folder.

@@ -20,6 +20,9 @@ func View(r *run.Run) api.Run {
 		ControlledBy: r.Controller, Cancelling: r.Cancelling && !r.Ended(), Usage: r.Usage, LastEventID: r.LastEvent,
 		Recipe: r.Request.Recipe, Model: r.Model(),
 	}
+	if r.Row != nil {
+		v.BatchID, v.BatchRow = r.Row.Batch, r.Row.Number
+	}
 	if v.Status == api.Waiting {
 		v.RequiredAction = &api.RequiredAction{Need: *r.Need, Ready: r.Continuable(true) == nil, Resume: api.ExplicitContinue}
 		if r.Decision != nil {

@@ -146,6 +146,17 @@ func (q *Queries) Commits(ctx context.Context, arg CommitsParams) ([]CommitsRow,
 	return items, nil
 }
 
+const countQueued = `-- name: CountQueued :one
+SELECT count(*) FROM ramtrail_runs WHERE account = $1 AND status = 'queued'
+`
+
+func (q *Queries) CountQueued(ctx context.Context, account string) (int64, error) {
+	row := q.db.QueryRowContext(ctx, countQueued, account)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
+}
+
 const credits = `-- name: Credits :many
 SELECT at, amount, balance, run_id FROM ramtrail_credits
 WHERE account = $1 ORDER BY position DESC LIMIT $2

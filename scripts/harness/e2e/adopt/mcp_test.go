@@ -114,7 +114,7 @@ func TestAKeySeesOnlyItsTools(t *testing.T) {
 		t.Error("an observer listed the computers")
 	}
 	restricted, id := account.NewKey(t, rig.M{"purpose": "runner", "restricted": true})
-	if names, schemas := list(restricted); len(names) != 15 || slices.Contains(names, "browser") || strings.Contains(schemas, `"authorize"`) {
+	if names, schemas := list(restricted); len(names) != 27 || slices.Contains(names, "browser") || strings.Contains(schemas, `"authorize"`) {
 		t.Errorf("a restricted key sees %v, with %s", names, schemas)
 	}
 	request := account.Request(rig.M{"runtime": "agent", "prompt": "Buy", "allow_mutations": true, "policy": rig.M{"authorize": []string{"purchase"}}})

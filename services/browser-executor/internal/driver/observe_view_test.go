@@ -142,7 +142,9 @@ func TestAnIDLastsWhileItsElementReadsTheSame(t *testing.T) {
 			out.append("voided " + name);
 		}</script>`)
 	seen, add, first, second := v.page.PageID, v.idAfter("", "Add"), v.idAfter("Bill 0", "Void"), v.idAfter("Bill 1", "Void")
-	later := func(id string) outcome { return v.viewed(browser.Action{Verb: browser.Click, TargetID: id, PageID: seen}) }
+	later := func(id string) outcome {
+		return v.viewed(browser.Action{Verb: browser.Click, TargetID: id, PageID: seen})
+	}
 	if later(add).succeeds(); v.idAfter("", "Add") != add || strings.Count(v.page.View, browser.NewMark) != 1 || !strings.Contains(v.page.View, `"Extra"`+browser.NewMark) {
 		t.Errorf("after a control was added:\n%s", v.page.View)
 	}

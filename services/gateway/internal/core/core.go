@@ -10,7 +10,9 @@ import (
 	"github.com/ramtrail/ramtrail/internal/store/node"
 	"github.com/ramtrail/ramtrail/internal/store/readmodel"
 	"github.com/ramtrail/ramtrail/internal/usecase/admission"
+	"github.com/ramtrail/ramtrail/internal/usecase/batches"
 	"github.com/ramtrail/ramtrail/internal/usecase/google"
+	"github.com/ramtrail/ramtrail/internal/usecase/schedules"
 )
 
 // Core serves every account of an installation.
@@ -23,6 +25,10 @@ type Core struct {
 	waiters   *waiters
 	admission *admission.Admission
 	google    *google.Client
+	batches   *batches.Store
+	schedules *schedules.Store
+	folds     folds
+	queued    queueCounts
 	told      *toldRuns
 }
 
@@ -36,7 +42,9 @@ func New(ctx context.Context, n *node.Node, db *readmodel.DB, publicURL string) 
 	if err != nil {
 		return nil, fmt.Errorf("follow the projection: %w", err)
 	}
+	store := batches.New(n, admits)
 	return &Core{
+		batches: store, schedules: schedules.New(n, admits, store), folds: newFolds(),
 		PublicURL: publicURL, node: n, db: db, waiters: waiters, admission: admits,
 		told: newToldRuns(), google: google.New(n.Settings.Google, n.Accounts).Through(n.Settings.Browser),
 	}, nil

@@ -48,6 +48,9 @@ func (c *Core) queue(ctx context.Context, who Caller, id string, request api.Run
 	if err != nil {
 		return api.RunAnswer{}, err
 	}
+	if err := c.roomInQueue(ctx, who.Account); err != nil {
+		return api.RunAnswer{}, err
+	}
 	r, err := c.admission.Queue(ctx, who.Actor(), who.Account, id, created)
 	if err != nil {
 		return api.RunAnswer{}, err

@@ -101,6 +101,10 @@ func (c call) mergeKey(body any) error {
 		field = &b.IdempotencyKey
 	case *api.ContinueRequest:
 		field = &b.IdempotencyKey
+	case *api.BatchRequest:
+		field = &b.IdempotencyKey
+	case *api.TriggerRequest:
+		field = &b.IdempotencyKey
 	case *api.GrantRequest:
 		field = &b.IdempotencyKey
 	}

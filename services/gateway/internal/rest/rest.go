@@ -55,6 +55,9 @@ func New(n *node.Node, d Doors) *echo.Echo {
 		r.echo.GET(path, func(c echo.Context) error { return c.JSONBlob(http.StatusOK, document) })
 	}
 	r.runs()
+	r.recipes()
+	r.batches()
+	r.schedules()
 	r.account()
 	r.sites()
 	r.admin()

@@ -100,7 +100,7 @@ func (s *Sender) post(ctx context.Context, p notices, event api.Event, secrets [
 }
 
 func sign(ctx context.Context, p notices, event api.Event, secrets []string) (*http.Request, error) {
-	body, err := json.Marshal(api.Notice{RunID: p.run, Event: event, Metadata: p.metadata})
+	body, err := json.Marshal(p.body(event))
 	if err != nil {
 		return nil, err
 	}

@@ -17,7 +17,9 @@ import (
 
 // notices are the events of one commit that a receiver is told of, and where they go.
 type notices struct {
+	// run is the id of a run, or with batch set of a batch.
 	account, run string
+	batch        bool
 	url          *url.URL
 	metadata     json.RawMessage
 	events       []api.Event
@@ -25,6 +27,9 @@ type notices struct {
 
 // noticesOf returns no events for a commit that owes no notice.
 func (s *Sender) noticesOf(ctx context.Context, r eventlog.Record) (notices, error) {
+	if streams.Parse(r.Subject).Kind == "batch" {
+		return s.batchNoticesOf(ctx, r)
+	}
 	if !mayHoldNotice(r.Body) {
 		return notices{}, nil
 	}

@@ -1,6 +1,6 @@
-// Package webhook tells a run's webhook_url of its pauses and its ending.
+// Package webhook tells a run's webhook_url of its pauses and its ending, and a batch's likewise.
 //
-// All gateways share one durable consumer of RUNS, and a commit stays
+// All gateways share one durable consumer of RUNS and one of the batches, and a commit stays
 // unacknowledged while one of its notices is owed. The consumer only wakes
 // them: what was sent and what is due is read from the run's notice subject, so
 // a commit that comes twice, or a consumer that is made anew, repeats nothing.
@@ -69,23 +69,29 @@ func New(n *node.Node, secrets Secrets) (*Sender, error) {
 func (s *Sender) Run(ctx context.Context) {
 	requests, abort := context.WithCancel(context.WithoutCancel(ctx))
 	defer abort()
-	for ctx.Err() == nil {
-		if err := s.consume(ctx, requests); ctx.Err() == nil {
-			s.logger.Warn("notices are held up", "error", err)
-		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(setback):
-		}
+	var consumers sync.WaitGroup
+	for stream, subjects := range map[string]string{streams.Runs: "", streams.Accounts: streams.Batch("*", "*")} {
+		consumers.Go(func() {
+			for ctx.Err() == nil {
+				if err := s.consume(ctx, requests, stream, subjects); ctx.Err() == nil {
+					s.logger.Warn("notices are held up", "error", err)
+				}
+				select {
+				case <-ctx.Done():
+				case <-time.After(setback):
+				}
+			}
+		})
 	}
+	consumers.Wait()
 	defer time.AfterFunc(grace, abort).Stop()
 	s.working.Wait()
 	s.client.CloseIdleConnections()
 }
 
-func (s *Sender) consume(ctx, requests context.Context) error {
-	consumer, err := s.node.JS.CreateOrUpdateConsumer(ctx, streams.Runs, jetstream.ConsumerConfig{
-		Durable: consumerName, Description: "Commits whose webhook notices may be owed",
+func (s *Sender) consume(ctx, requests context.Context, stream, subjects string) error {
+	consumer, err := s.node.JS.CreateOrUpdateConsumer(ctx, stream, jetstream.ConsumerConfig{
+		Durable: consumerName, FilterSubject: subjects, Description: "Commits whose webhook notices may be owed",
 		AckPolicy: jetstream.AckExplicitPolicy, AckWait: ackWait,
 		// With a limit, one receiver that is down would fill it and stop everyone's notices.
 		MaxAckPending: -1,
