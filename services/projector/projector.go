@@ -39,7 +39,7 @@ func Run(ctx context.Context, n *node.Node, ready func()) error {
 	var lanes []*lane
 	for _, stream := range readmodel.Streams() {
 		l := &lane{Node: n, db: db, stream: stream, hurry: make(chan struct{}, 1), setAside: setAside}
-		if err := l.dropForeign(ctx); err != nil {
+		if err := l.dropForeign(ctx); err != nil && !readmodel.Damaged(err) {
 			return err
 		}
 		l.register()

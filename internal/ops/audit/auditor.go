@@ -6,6 +6,7 @@ import (
 
 	"github.com/ramtrail/ramtrail/internal/store/eventlog"
 	"github.com/ramtrail/ramtrail/internal/store/node"
+	"github.com/ramtrail/ramtrail/internal/store/vault"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/streams"
 )
@@ -23,19 +24,23 @@ type Auditor struct {
 // New makes an auditor of a store whose log is open. It trusts the given key;
 // without one, the store's master key; without that, the key that the streams name.
 func New(ctx context.Context, store *node.Store, key PublicKey) (*Auditor, error) {
-	if key == nil && store.Vault != nil {
-		key = PublicKey(store.Vault.PublicKeys()[0])
-	}
-	a := &Auditor{store: store, log: store.Log.Public(), pinned: key != nil}
+	a := &Auditor{store: store, log: store.Log.Public(), pinned: key != nil || store.Vault != nil}
 	var err error
 	if a.signers, err = a.log.Records(ctx, streams.Installation); err != nil {
 		return nil, err
+	}
+	named := newRing(a.signers, nil).root
+	if key == nil && store.Vault != nil {
+		// A first key that was retired is vouched for by its opener, which only a later master key could have sealed.
+		if key = PublicKey(store.Vault.PublicKeys()[0]); named != nil && store.Vault.Opens(vault.KeyID([]byte(named))) {
+			key = named
+		}
 	}
 	a.checker = checker{ring: newRing(a.signers, key), blob: func(ctx context.Context, account, id string) ([]byte, error) {
 		_, data, err := store.Blobs.Get(ctx, account, id)
 		return data, err
 	}}
-	switch named := newRing(a.signers, nil).root; {
+	switch {
 	case a.root == nil:
 		return nil, fault.New(fault.HistoryBroken, "%s names no signing key", streams.Installation).Advise("Give the installation's key with --public-key.")
 	case named != nil && named.String() != a.root.String():

@@ -160,7 +160,8 @@ func (a *Auditor) findAccount(ctx context.Context, who string) (string, error) {
 	var ids []string
 	_, err := a.scan(ctx, eventlog.Span{Stream: streams.Accounts, Subject: streams.Account("*")}, func(c commit) error {
 		var created account.Created
-		if c.First == 1 && len(c.Facts) > 0 && json.Unmarshal(c.Facts[0].Data, &created) == nil && strings.EqualFold(created.Name, strings.TrimSpace(who)) {
+		i := slices.IndexFunc(c.Facts, func(f eventlog.StoredFact) bool { return f.Type == created.Type() })
+		if i >= 0 && json.Unmarshal(c.Facts[i].Data, &created) == nil && strings.EqualFold(created.Name, strings.TrimSpace(who)) && !slices.Contains(ids, c.account()) {
 			ids = append(ids, c.account())
 		}
 		return nil

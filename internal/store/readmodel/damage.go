@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -32,11 +33,30 @@ func (db *DB) Check(ctx context.Context) error {
 }
 
 // Wipe leaves empty tables in a damaged file, which stays open in every process.
-// Dropping them would read their pages, so they are struck from the catalogue instead.
 func (db *DB) Wipe(ctx context.Context) error {
-	_, err := db.pool.ExecContext(ctx, "PRAGMA writable_schema = on; DELETE FROM sqlite_master; PRAGMA writable_schema = reset; VACUUM")
-	if err != nil {
-		return fmt.Errorf("empty the damaged database: %w; stop the server and delete %s", err, File)
+	if err := overwrite(db.file); err != nil {
+		return fmt.Errorf("empty the damaged database: %w; stop the server and delete %s", err, db.file)
 	}
 	return db.Ensure(ctx)
+}
+
+// overwrite restores an empty database over a file. Unlike any statement, that reads none of its pages.
+func overwrite(path string) error {
+	conn, err := new(sqlite.Driver).Open(address(path, url.Values{"_pragma": {busyTimeout}}))
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	restorer, ok := conn.(interface {
+		NewRestore(source string) (*sqlite.Backup, error)
+	})
+	if !ok {
+		return errors.New("the driver cannot restore")
+	}
+	restore, err := restorer.NewRestore(":memory:")
+	if err != nil {
+		return err
+	}
+	_, err = restore.Step(-1)
+	return errors.Join(err, restore.Finish())
 }

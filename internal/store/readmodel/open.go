@@ -7,6 +7,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -22,7 +23,10 @@ import (
 // File is the SQLite database in the data folder.
 const File = "projection.db"
 
-const connections = 8
+const (
+	connections = 8
+	busyTimeout = "busy_timeout(60000)"
+)
 
 // DB is an open read model.
 type DB struct {
@@ -32,6 +36,8 @@ type DB struct {
 	pool       *sql.DB
 	statements *statements
 	postgres   bool
+	// file is SQLite's.
+	file string
 	// prefix begins the name of each table.
 	prefix string
 }
@@ -45,7 +51,10 @@ func Open(ctx context.Context, s settings.Storage) (*DB, error) {
 	pool.SetMaxOpenConns(connections)
 	pool.SetMaxIdleConns(connections)
 	db := newDB(pool, s.DatabaseURL != "", livePrefix)
+	folder, _ := s.Folder() // connect has said if SQLite has none
+	db.file = filepath.Join(folder, File)
 	if err = db.Ensure(ctx); Damaged(err) {
+		slog.Error("the database is damaged, so it is derived again from the streams", "error", err)
 		err = db.Wipe(ctx)
 	}
 	if err != nil {
@@ -84,10 +93,14 @@ func connect(s settings.Storage) (pool *sql.DB, remedy string, err error) {
 		return nil, "", fmt.Errorf("make the database: %w", err)
 	}
 	options := url.Values{"_txlock": {"immediate"}, "_pragma": {
-		"busy_timeout(60000)", "journal_mode(wal)", "synchronous(normal)", "secure_delete(on)", "journal_size_limit(67108864)",
+		busyTimeout, "journal_mode(wal)", "synchronous(normal)", "secure_delete(on)", "journal_size_limit(67108864)",
 	}}
-	pool, err = sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: options.Encode()}).String())
+	pool, err = sql.Open("sqlite", address(path, options))
 	return pool, "if " + path + " is damaged, delete it: it is derived again from the streams", err
+}
+
+func address(path string, options url.Values) string {
+	return (&url.URL{Scheme: "file", Path: path, RawQuery: options.Encode()}).String()
 }
 
 // createPrivately leaves a file that exists alone: closing it would drop the locks that SQLite holds on it.

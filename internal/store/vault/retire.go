@@ -11,6 +11,11 @@ func openerPlace(keyID string) string { return "opener/" + keyID }
 // Has reports whether the vault can sign with a key.
 func (v *Vault) Has(keyID string) bool { return v.index(keyID) >= 0 }
 
+// Opens reports whether the vault opens what a key sealed.
+func (v *Vault) Opens(keyID string) bool {
+	return v.Has(keyID) || slices.ContainsFunc(v.openers, func(k key) bool { return k.id == keyID })
+}
+
 func (v *Vault) index(keyID string) int {
 	return slices.IndexFunc(v.keys, func(k key) bool { return k.id == keyID })
 }

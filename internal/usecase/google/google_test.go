@@ -29,7 +29,7 @@ type fixture struct {
 func newFixture(t *testing.T) fixture {
 	server := googletest.Start()
 	t.Cleanup(server.Close)
-	return fixture{t, New(server.Settings(), nodetest.Open(t).Log), server}
+	return fixture{t, New(server.Settings(), nodetest.Open(t).Accounts), server}
 }
 
 func must[T any](value T, err error) T {

@@ -126,7 +126,7 @@ func settle(ctx context.Context, s *story) error {
 // Cancel asks a run to stop. What it did before is not undone.
 func (c *Core) Cancel(ctx context.Context, who Caller, id string) (api.RunAnswer, error) {
 	r, err := c.interrupt(ctx, who, id, "the run was cancelled", func(r *run.Run) ([]fact.Fact, error) { return r.Cancel(), nil })
-	if r != nil && fault.Is(err, fault.StorageFull) && c.node.Embedded() {
+	if r != nil && c.node.Embedded() && (fault.Is(err, fault.StorageFull) || fault.Is(err, fault.Unavailable) && c.node.Stalled() != nil) {
 		err, r.Cancelling = c.node.KeepCancel(who.Actor(), who.Account, id), true
 	}
 	if err != nil {

@@ -98,7 +98,8 @@ func guard(next echo.HandlerFunc) echo.HandlerFunc {
 // keyed lets through a key that has a right, before anything of the request is read.
 func (r router) keyed(right core.Right, handle func(call) error) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		if err := r.stalled(); err != nil && c.Request().Method != http.MethodGet {
+		// Room is kept back for a cancel.
+		if err := r.stalled(); err != nil && c.Request().Method != http.MethodGet && c.Path() != "/api/runs/:id/cancel" {
 			return err
 		}
 		scheme, secret, _ := strings.Cut(strings.TrimSpace(c.Request().Header.Get("Authorization")), " ")
