@@ -110,7 +110,7 @@ func (w *worker) ask(ctx context.Context) (outcome, error) {
 		return nil, err
 	}
 	w.metrics.callTime.WithLabelValues("answered").Observe(time.Since(began).Seconds())
-	calls, cost := prompt.Parse(reply, r.Request), m.Price(reply.Usage.InputTokens, reply.Usage.CachedTokens, reply.Usage.OutputTokens)
+	calls, cost := prompt.ParseFor(reply, r.Run), m.Price(reply.Usage.InputTokens, reply.Usage.CachedTokens, reply.Usage.OutputTokens)
 	return func(r *run.Run, _ run.World) []fact.Fact { return r.Answered(reply, calls, cost) }, nil
 }
 

@@ -121,6 +121,7 @@ func (doc *document) include(value any, written map[string]object, types typeSet
 		component := object{}
 		if t, ok := types[name]; ok && kind == "schemas" {
 			component = types.define(t)
+			merge(component, fromVerbTable(name))
 		}
 		patch, _ := written[kind][name].(object)
 		if merge(component, patch); len(component) == 0 {

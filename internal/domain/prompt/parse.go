@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -32,6 +33,26 @@ type arguments struct {
 	Scopes  []string
 	Outcome api.Outcome
 	Data    json.RawMessage
+}
+
+// ParseFor is Parse for a run's next reply. Where extracted values will join
+// the data of a finish, it is the run that checks the whole against the schema.
+func ParseFor(reply chat.Reply, r *run.Run) []run.Call {
+	request := r.Request
+	extracts := func(c chat.ToolCall) bool {
+		return slices.ContainsFunc(browser.Verb(c.Name).Spec().Fields(browser.InTools), func(p browser.Param) bool { return p.Name == "as" })
+	}
+	if len(r.Extracted) == 0 && !slices.ContainsFunc(reply.Calls, extracts) {
+		return Parse(reply, request)
+	}
+	request.ResultSchema = nil
+	calls := Parse(reply, request)
+	for _, c := range calls {
+		if c.Finish != nil && bytes.HasPrefix(unwrap(c.Finish.Data), []byte("{")) {
+			c.Finish.Data = unwrap(c.Finish.Data)
+		}
+	}
+	return calls
 }
 
 // Parse understands a reply's calls. One that cannot be run gets a Problem,

@@ -54,7 +54,7 @@ func (r *Run) dispatch(c Call) []fact.Fact {
 		}
 		return fact.List(ActionRequested{Op: r.nextOp(a), Call: c.ID})
 	case c.Finish != nil:
-		return fact.List(Ending{*c.Finish})
+		return r.finishWith(*c.Finish)
 	case c.Need != nil:
 		return fact.List(Pausing{*c.Need})
 	case c.Problem != "":

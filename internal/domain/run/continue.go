@@ -68,6 +68,9 @@ func (r *Run) bequest() *Inherited {
 	if r.Computer == Held {
 		left.Holder = r.ID
 	}
+	if r.Ended() {
+		left.Extracted = nil // A follow-up has a result of its own.
+	}
 	r.passOnAnswer(&left)
 	left.Progress = left.Progress.carried(left.Grant != nil)
 	return &left

@@ -19,6 +19,8 @@ const (
 	memory  = 48
 	tellAt  = 3
 	pauseAt = 6
+	// longWait is the seconds from which a wait is meant to let a site work.
+	longWait = 1
 )
 
 // conversation is where a run stands with its model.
@@ -79,6 +81,7 @@ func (r *Run) applyConversation(e fact.Entry) {
 	case ActionFinished:
 		r.blind = false
 		r.markPage(f.Answer.Page)
+		r.keepExtracted(f)
 		r.ran(f.Call, f)
 	case Noted:
 		r.ran(f.Call, ActionFinished{})
@@ -111,6 +114,9 @@ func (r *Run) ran(id string, outcome ActionFinished) {
 	}
 	c := r.calls[0]
 	r.calls = r.calls[1:]
+	if c.Action != nil && c.Action.Verb == browser.Wait && c.Action.Seconds >= longWait {
+		return // A site that is working looks the same each time. The limit of calls ends a wait that is in vain.
+	}
 	step := digest(c.Note, stepOf(c.Action, outcome))
 	if r.stale++; !slices.Contains(r.recent, step) {
 		r.stale = 0

@@ -49,6 +49,8 @@ type Inherited struct {
 	// StepsDone counts the script's steps that were dispatched, and Data holds what they extracted.
 	StepsDone int                        `json:"steps_done,omitempty"`
 	Data      map[string]json.RawMessage `json:"data,omitempty"`
+	// Extracted holds what the model's calls extracted, for the result.
+	Extracted map[string]json.RawMessage `json:"extracted,omitempty"`
 	// HandedOver says that the agent has taken a script over.
 	HandedOver bool `json:"handed_over,omitempty"`
 	// Progress is the rest of where a script stands.

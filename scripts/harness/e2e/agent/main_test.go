@@ -56,6 +56,7 @@ func routes() http.Handler {
 	mux.HandleFunc("POST /session", func(w http.ResponseWriter, r *http.Request) {
 		rig.Page(fmt.Sprintf("<h1>Signed in: %t</h1>", r.FormValue("password") == "open sesame"))(w, r)
 	})
+	officeRoutes(mux)
 	return mux
 }
 

@@ -5,14 +5,16 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/ramtrail/ramtrail/pkg/browser"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/document"
 )
 
-// fileChars is how much of a file one read gives, unless it asks for another amount.
-const fileChars = 12000
+// fileBytes is how much of a file one read gives, unless it asks for another amount.
+const fileBytes = 12000
 
 func (j *job) readFile(ctx context.Context) error {
 	if j.hooks.File == nil {
@@ -29,7 +31,11 @@ func (j *job) readFile(ctx context.Context) error {
 	whole := j.s.Mask(content.Text)
 	text := []rune(whole)
 	from := min(j.a.Offset, len(text))
-	to := min(from+min(cmp.Or(j.a.MaxChars, fileChars), largestResult/4), len(text))
+	to := min(from+min(cmp.Or(j.a.MaxChars, fileBytes), largestResult/4), len(text))
+	if j.a.MaxChars == 0 {
+		piece := string(text[from:to])
+		to = from + utf8.RuneCountInString(strings.ToValidUTF8(piece[:min(len(piece), fileBytes)], ""))
+	}
 	read := &browser.FileText{Name: file.Name, Format: content.Format, Text: string(text[from:to]), Length: len(text), NextOffset: content.NextPicture}
 	if to < len(text) {
 		read.NextOffset = to

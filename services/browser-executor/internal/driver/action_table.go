@@ -174,8 +174,15 @@ func (j *job) turnPage(ctx context.Context, table *paging, next *pager) ([][]str
 
 // tableAgain reads the table once the page has settled, and says whether more is to come.
 func (j *job) tableAgain(ctx context.Context, table *paging) (page *tablePage, busy bool, err error) {
-	seen, err := j.settle(ctx, nil)
-	if err != nil {
+	settling, cancel := context.WithCancel(ctx)
+	defer cancel()
+	if j.hooks.Waiting != nil {
+		defer context.AfterFunc(j.hooks.Waiting, cancel)()
+	}
+	seen, err := j.settle(settling, nil)
+	if settling.Err() != nil && ctx.Err() == nil {
+		return nil, false, errPagingWaits()
+	} else if err != nil {
 		return nil, false, err
 	}
 	if failure := read(j.s, func() *fault.Error { return j.s.activity.failure }); failure != nil {
@@ -186,6 +193,11 @@ func (j *job) tableAgain(ctx context.Context, table *paging) (page *tablePage, b
 		err = p.world().call(ctx, "tableLike", params{"headers": table.Headers, "place": table.Place}, &page)
 	}
 	return page, seen.unanswered || seen.Signs.Parsing, unlessLeft(err)
+}
+
+func errPagingWaits() error {
+	return fault.New(fault.ActionFailed, "the table was not saved, since turning its page sends a request that needs approval").
+		Advise("If that request only reads, have it ruled so, and extract the table again from its first page.")
 }
 
 // startOver makes what follows count as an action of its own, so that its requests are not taken for the page's polling.

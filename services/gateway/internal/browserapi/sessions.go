@@ -105,6 +105,7 @@ func (b *API) list(ctx context.Context, caller Caller, _ browser.Action) (browse
 // address makes the request for an action: it says which session, on which executor, is meant.
 func (b *API) address(ctx context.Context, caller Caller, a browser.Action) (r action.Requested, err error) {
 	r = b.requested(caller.Key)
+	r.Deadline = r.Deadline.Add(a.ExtraTime())
 	switch named := a.NamedSession(); {
 	case a.Verb == browser.DeleteProfile:
 		r.Executor = b.node.Actor(presence.Gateway).ID

@@ -82,6 +82,9 @@ func describe(tools map[string]tool, restricted bool) ([]*sdk.Tool, error) {
 	}
 	var described []*sdk.Tool
 	for _, entry := range entries {
+		if err := addVerbs(entry.Name, entry.Input); err != nil {
+			return nil, fmt.Errorf("describe the actions of %s: %w", entry.Name, err)
+		}
 		if policy := entry.Input.Properties["policy"]; policy != nil && restricted {
 			delete(policy.Properties, "authorize")
 			delete(policy.Properties, "read_requests")

@@ -38,12 +38,3 @@ func addAction(written *jsonschema.Schema, on browser.Surface) error {
 	written.Properties = action.Properties
 	return nil
 }
-
-// UnmarshalJSON reads a tool's entry, and completes it from the verb table.
-func (d *description) UnmarshalJSON(text []byte) error {
-	type written description
-	if err := json.Unmarshal(text, (*written)(d)); err != nil {
-		return err
-	}
-	return addVerbs(d.Name, d.Input)
-}
