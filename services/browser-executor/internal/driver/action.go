@@ -80,6 +80,9 @@ func (j *job) perform(ctx context.Context) error {
 			return err
 		}
 	}
+	if err := j.keepToRow(ctx); err != nil {
+		return err
+	}
 	verb, ok := j.verbs()[j.a.Verb]
 	if !ok {
 		return fault.New(fault.InvalidRequest, "a page cannot be asked to %q", j.a.Verb)

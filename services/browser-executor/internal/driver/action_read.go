@@ -25,7 +25,16 @@ func (j *job) extract(ctx context.Context) error {
 		Secret bool
 		Target browser.Target
 	}
-	h, err := j.aim(ctx, func(h handle) error { return h.call(ctx, "read", j.at(h), &got) })
+	if j.a.Each != "" {
+		return j.extractEach(ctx)
+	}
+	h, err := j.aim(ctx, func(h handle) (err error) {
+		if err = h.call(ctx, "read", j.at(h), &got); err == nil && !got.Secret {
+			got.Text, err = between(got.Text, j.a.After, j.a.Before)
+			return about(h.name, err)
+		}
+		return err
+	})
 	if err != nil {
 		return err
 	}

@@ -2,8 +2,10 @@ package driver
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -105,7 +107,7 @@ func (j *job) patiently(ctx context.Context, attempt func() error) error {
 			err = fault.New(fault.TargetNotFound, "%s was not found: the page keeps changing or is still loading", describe(j.a.Locator))
 		}
 		left := time.Until(deadline)
-		if mayPass := fault.Is(err, fault.TargetNotFound) || fault.Is(err, fault.TargetBlocked); left <= 0 || !mayPass {
+		if mayPass := fault.Is(err, fault.TargetNotFound) || fault.Is(err, fault.RowNotFound) || fault.Is(err, fault.TargetBlocked); left <= 0 || !mayPass {
 			return err
 		}
 		select {
@@ -117,7 +119,18 @@ func (j *job) patiently(ctx context.Context, attempt func() error) error {
 }
 
 func describe(l browser.Locator) string {
-	switch {
+	switch row := l.Row; {
+	case row != nil:
+		var cells []string
+		for _, column := range slices.Sorted(maps.Keys(*row)) {
+			cells = append(cells, fmt.Sprintf("%s %q", column, (*row)[column]))
+		}
+		if l.Row = nil; l.Located() {
+			return describe(l) + " in the row with " + strings.Join(cells, " and ")
+		}
+		return "the row with " + strings.Join(cells, " and ")
+	case l.Selector != "" && l.Caption != "":
+		return fmt.Sprintf("%q at the selector %q", l.Caption, l.Selector)
 	case l.Selector != "":
 		return fmt.Sprintf("the selector %q", l.Selector)
 	case l.Label != "":
@@ -148,7 +161,12 @@ func (j *job) locate(ctx context.Context, l browser.Locator) (handle, error) {
 
 // query makes a call about a locator. Playwright resolves a selector that is not CSS.
 func (j *job) query(ctx context.Context, p place, call string, l browser.Locator, out any) error {
-	err := p.world().ask(ctx, call, l, out)
+	return j.queryWith(ctx, p, call, l, l, out)
+}
+
+// queryWith is query for a call whose argument has more than the locator's fields.
+func (j *job) queryWith(ctx context.Context, p place, call string, l browser.Locator, arg, out any) error {
+	err := p.world().ask(ctx, call, arg, out)
 	if !fault.Is(err, foreignSelector) {
 		return err
 	}
@@ -161,7 +179,10 @@ func (j *job) query(ctx context.Context, p place, call string, l browser.Locator
 	})
 	switch {
 	case err == nil:
-		return p.world().call(ctx, call, params{"handed": true}, out)
+		handed := params{"handed": true}
+		fields, _ := json.Marshal(arg)      // It has just been sent.
+		_ = json.Unmarshal(fields, &handed) // And is an object.
+		return p.world().call(ctx, call, handed, out)
 	case ctx.Err() != nil || j.tab.life.Err() != nil:
 		return err
 	case lostContext.MatchString(err.Error()):
@@ -202,8 +223,12 @@ func (j *job) enterFrame(ctx context.Context, selector string) (place, error) {
 // operated records a control for recipes.
 func (j *job) operated(h handle, t browser.Target) {
 	t.ControlID, t.Locator.Frame = h.id, h.frame
-	for _, text := range []*string{&t.Locator.Selector, &t.Locator.Name, &t.Locator.Label, &t.Locator.Text, &t.Option} {
-		*text = j.s.Mask(*text)
+	mask := func(text string, _ browser.Syntax) string { return j.s.Mask(text) }
+	if t.Locator, t.Option = t.Locator.MapText(mask), j.s.Mask(t.Option); t.Record != nil {
+		t.Record = &browser.Record{Locator: t.Record.Locator.MapText(mask), Cells: slices.Clone(t.Record.Cells)}
+		for i, cell := range t.Record.Cells {
+			t.Record.Cells[i].Text = j.s.Mask(cell.Text)
+		}
 	}
 	t.Label = j.s.show(t.Label, longestLabel)
 	j.result.Targets = append(j.result.Targets, t)

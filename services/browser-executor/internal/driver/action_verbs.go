@@ -37,6 +37,7 @@ func (j *job) verbs() map[browser.Verb]func(context.Context) error {
 		browser.Wait:           j.wait,
 		browser.Extract:        j.extractValue,
 		browser.ExtractTable:   j.extractTable,
+		browser.Expect:         j.expect,
 		browser.ReadFile:       j.readFile,
 		browser.Evaluate:       j.evaluate,
 		browser.Screenshot:     j.screenshot,

@@ -2,12 +2,14 @@ package job
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/pquerna/otp/totp"
 
 	"github.com/ramtrail/ramtrail/internal/domain/account"
 	"github.com/ramtrail/ramtrail/internal/domain/policy"
+	"github.com/ramtrail/ramtrail/internal/domain/script"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )
@@ -23,6 +25,11 @@ func (j *job) secret(ctx context.Context, frame string) (string, error) {
 		return "", err
 	}
 	name := j.action.CredentialName()
+	if name == script.AnyCredential {
+		if name, err = credentialOf(stored.State, origin); err != nil {
+			return "", err
+		}
+	}
 	credential, ok := stored.State.CredentialFor(name, origin)
 	switch {
 	case !ok:
@@ -48,6 +55,21 @@ func (j *job) secret(ctx context.Context, frame string) (string, error) {
 	}
 	j.session.Enforcer.Policy(func(p *policy.Session) { p.Filled(origin, j.action.Part != "username") })
 	return value, nil
+}
+
+// credentialOf names the account's one credential for an origin. If it has none, the name is one under which to store it.
+func credentialOf(a *account.Account, origin string) (string, error) {
+	var names []string
+	for _, credential := range a.Credentials {
+		if credential.Origin == origin {
+			names = append(names, credential.Name)
+		}
+	}
+	if len(names) > 1 {
+		return "", fault.New(fault.CredentialOrigin, "the account has several credentials for %s (%.200s), so a fill_credential step must name one", origin, strings.Join(names, ", "))
+	}
+	_, host, _ := strings.Cut(origin, "://")
+	return append(names, strings.NewReplacer(":", "-", "[", "", "]", "").Replace(host))[0], nil
 }
 
 func part(login account.Login, name string, now time.Time) (string, error) {

@@ -2,6 +2,8 @@ package job
 
 import (
 	"context"
+	"encoding/json"
+	"time"
 
 	"github.com/ramtrail/ramtrail/internal/domain/policy"
 	"github.com/ramtrail/ramtrail/pkg/browser"
@@ -9,6 +11,9 @@ import (
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/capacity"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/driver"
 )
+
+// tracePatience bounds the search of a page for a run's data.
+const tracePatience = 10 * time.Second
 
 // perform carries the action out, and fills in its result.
 func (j *job) perform(ctx context.Context) {
@@ -94,6 +99,12 @@ func (j *job) drive(ctx context.Context, a browser.Action, hooks driver.Hooks) {
 func (j *job) close(ctx context.Context) {
 	if j.request.Picture {
 		j.picture(ctx)
+	}
+	if j.action.Value != nil && !j.owner.Direct {
+		// A run's data is looked for while its page is still there. What is not found in time is a gap of its recipe.
+		tracing, cancel := context.WithTimeout(ctx, tracePatience)
+		j.finished.Answer.Result, _ = json.Marshal(j.session.Page.Trace(tracing, j.action.Value)) // They are steps.
+		cancel()
 	}
 	j.session.SaveLogins()
 	j.session.End(nil)

@@ -16,6 +16,8 @@ import { choiceOf, intentOf, totals } from "./input/intent.js";
 import { watchSummary } from "./input/summary.js";
 import { targetOf } from "./locate/lasting.js";
 import { locate, matchesOf } from "./locate/locate.js";
+import { shownCalls } from "./locate/shown.js";
+import { stepCalls } from "./locate/steps.js";
 import { observe } from "./observe/observe.js";
 import { checkUsable, intoFrame, pointOn, pointThrough } from "./input/reach.js";
 import { recall, remember } from "./dom/refs.js";
@@ -41,7 +43,9 @@ const calls = {
   ...extractCalls,
   ...markCalls,
   ...outputCalls,
+  ...shownCalls,
   ...sliderCalls,
+  ...stepCalls,
   learn,
   begin,
   insertHere,
@@ -80,7 +84,7 @@ const calls = {
     if (!isOperable(el)) throw new Refusal("target_blocked", "is not visible");
     const text = kind === "check" ? String(isChecked(el)) : ["text", "select", "file"].includes(kind) ? valueOf(el) :
       (el instanceof HTMLElement && el.innerText) || el.textContent;
-    return { text: text?.trim(), secret: holdsSecret(el), target: targetOf(el) };
+    return { text: text?.trim(), secret: holdsSecret(el), target: targetOf(el, { value: text?.trim() ?? "" }) };
   },
 
   /** @param {Aim & {hover?: boolean}} aim */

@@ -103,7 +103,7 @@ export function readTable(table) {
 }
 
 /** @param {Element} el Text for screen readers is clipped away or moved far off. */
-function isTuckedAway(el) {
+function isOutOfSight(el) {
   const { position, display, visibility, overflow } = getComputedStyle(el);
   if (display === "none" || visibility === "hidden") return true;
   if (position === "static") return false;
@@ -123,7 +123,7 @@ export function cellText(cell, withFields = true) {
   /** @param {Element} el @returns {string} */
   const read = (el) => Array.from(childrenOf(el), (node) => {
     if (!(node instanceof Element)) return node instanceof Text ? node.data : "";
-    if (isTuckedAway(node) || node.matches("script, style, svg")) return "";
+    if (isOutOfSight(node) || node.matches("script, style, svg")) return "";
     if (node.matches("input, select, textarea")) return withFields ? ` ${entryText(node)} ` : "";
     return node.localName !== "br" && /^(inline|contents)$/.test(getComputedStyle(node).display) ? read(node) : ` ${read(node)} `;
   }).join("");

@@ -49,6 +49,14 @@ function wordsAround(whole, value) {
   return undefined;
 }
 
+/** @param {string} value Lists the elements that show a value, each with the words around it there. */
+export function placesOf(value) {
+  return showing(value).flatMap((el) => {
+    const around = wordsAround(shownWords(el), value);
+    return around ? [{ el, around }] : [];
+  });
+}
+
 /** @param {Element} table Reads its rows. A grid that draws only those in view is scrolled through. */
 async function allRows(table) {
   const { headers, rows } = readTable(table);
@@ -88,7 +96,7 @@ export const extractCalls = {
   /** @param {string} text Finds where the page shows a value, and how to find it again when it is another. */
   findValue(text) {
     const value = tidy(text);
-    const places = showing(value).map((el) => ({ el, around: wordsAround(shownWords(el), value) })).filter((each) => each.around);
+    const places = placesOf(value);
     const best = places.find(({ el }) => shownWords(el) === value) ?? places[0];
     return best && { ref: remember(best.el), text: value, target: { ...targetOf(best.el, { value }), ...best.around } };
   },

@@ -4,7 +4,7 @@ import { surfaceOf } from "../dom/editors.js";
 import { labelsOf } from "../dom/names.js";
 import { recall } from "../dom/refs.js";
 import { contentBox, inViewport, isShown, queryDeep } from "../dom/tree.js";
-import { pathTo } from "../locate/lasting.js";
+import { pathTo } from "../locate/selectors.js";
 import { probe } from "./reach.js";
 
 /** @typedef {Record<string, number[]>} Boxes the left, top, right and bottom edge of each control, by its id */

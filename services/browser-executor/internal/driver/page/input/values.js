@@ -1,7 +1,7 @@
 // Whether what a field holds is still the value that was put in.
 import { tidy } from "../dom/tree.js";
 
-const AMOUNT = /^([^\d]*?)(\d(?:[\d.,'’ ]*\d)?|[.,]\d+)([^\d]*)$/u;
+const WRITTEN_AMOUNT = /^([^\d]*?)(\d(?:[\d.,'’ ]*\d)?|[.,]\d+)([^\d]*)$/u;
 const LONGEST_UNIT = 3;
 
 /** @param {string} digits @param {string} mark Reads a number with this decimal mark, if its other marks then group thousands. */
@@ -13,7 +13,7 @@ function readNumber(digits, mark) {
 
 /** @param {string} text Reads an amount. 1,500 has two readings, since either mark may be the decimal one. */
 function amountOf(text) {
-  const [, before, digits, after] = tidy(text).match(AMOUNT) ?? [];
+  const [, before, digits, after] = tidy(text).match(WRITTEN_AMOUNT) ?? [];
   const unit = `${before}${after}`.replace(/\P{L}/gu, "").toLowerCase();
   if (!digits || unit.length > LONGEST_UNIT) return undefined;
   const sign = /[-−]/.test(before) || /^ ?[-−]$/.test(after) || (before.includes("(") && after.includes(")")) ? "-" : "";

@@ -1,7 +1,7 @@
 // An observation of one document: the walk, cut down to what is worth sending.
 import { askHooks, catchUp, frameId } from "../dom/bridge.js";
 import { declaredKind, describe, rowOf } from "../dom/controls.js";
-import { pathTo } from "../locate/lasting.js";
+import { pathTo } from "../locate/selectors.js";
 import { captionOf, LONGEST_NAME, nameOf, roleOf, textOf } from "../dom/names.js";
 import { forgetRemoved, remember } from "../dom/refs.js";
 import { isPassword } from "../dom/secrets.js";
