@@ -58,10 +58,7 @@ func (c recipesSave) Run(ctx context.Context, env Env) error {
 		if err != nil {
 			return err
 		}
-		body.StartURL, body.Recipe = script.StartURL, api.Recipe{
-			Steps: script.Steps, Variables: script.Variables, AllowMutations: script.AllowMutations, Policy: script.Policy,
-			Gaps: script.Gaps, ResultSchema: script.ResultSchema,
-		}
+		body.StartURL, body.Recipe = script.StartURL, script.AsRecipe()
 	case c.FromRun == "" && !c.AcceptGaps:
 		return errors.New("give a script's file, or --from-run RUN")
 	}

@@ -69,6 +69,8 @@ type Requested struct {
 	Lingers bool `json:"lingers,omitempty"`
 	// Picture asks for a screenshot of the outcome, as an artifact.
 	Picture bool `json:"picture,omitempty"`
+	// Record asks that what Person does be committed as Shown.
+	Record bool `json:"record,omitempty"`
 }
 
 // Typed is an action as it is stored: what it would type is masked, and the whole is sealed.
@@ -171,7 +173,7 @@ type WriteRefused struct {
 // Facts lists every fact of a ledger.
 func Facts() []fact.Fact {
 	return fact.List(Requested{}, Started{}, Finished{}, Interrupted{}, SessionClosed{},
-		WriteSent{}, WriteAnswered{}, ChannelClosed{}, WriteRefused{})
+		WriteSent{}, WriteAnswered{}, ChannelClosed{}, WriteRefused{}, Shown{})
 }
 
 func (Requested) Type() string     { return "browser.requested" }

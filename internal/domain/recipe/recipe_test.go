@@ -55,7 +55,10 @@ func (s *story) done() browser.Answer { return browser.Answer{ActionOK: true, Pa
 func (s *story) call(asked string, targets ...browser.Target) { s.try(asked, s.done(), targets...) }
 
 func (s *story) try(asked string, answer browser.Answer, targets ...browser.Target) {
-	for _, target := range targets {
+	for i, target := range targets {
+		if targets[i].ControlID == "" {
+			targets[i].ControlID = decode[browser.Action](s.t, asked).ControlID()
+		}
 		if answer.ActionOK {
 			answer.Applied = append(answer.Applied, target.ControlID)
 		}
@@ -135,7 +138,7 @@ func TestWhatTookEffectBecomesSteps(t *testing.T) {
 	s.call(`{"action":"upload","field_id":"field-1","file_id":"file_1"}`, field("field-1", "Reçu", "file"))
 	s.call(`{"action":"press","target_id":"field-1","key":"Enter"}`, field("field-1", "Search", "text"))
 	s.want(`
-		{"action":"navigate","url":"https://example.com"}
+		{"action":"navigate","url":"https://example.com","sign_in":true}
 		{"action":"fill","label":"Search *","value":"{{search}}"}
 		{"action":"select","label":"Drink","value":"{{drink}}"}
 		{"action":"check","label":"Gift","checked":false}
@@ -153,7 +156,7 @@ func TestAPasswordIsInNoPartOfARecipe(t *testing.T) {
 	s.call(`{"action":"fill_form","fields":{"field-1":"mine is hunter2","field-2":"hunter2"}}`, field("field-1", "Hint", "text"), field("field-2", "Password", "text"))
 	s.call(`{"action":"press","target_id":"field-2","key":"!"}`, field("field-2", "Password", "text"))
 	s.want(`
-		{"action":"navigate","url":"https://example.com"}
+		{"action":"navigate","url":"https://example.com","sign_in":true}
 		{"action":"navigate","url":"https://example.com/?p={{password}}"}
 		{"action":"fill","label":"Hint","value":"{{hint}}"}
 		{"action":"fill","label":"Password","value":"{{password}}"}
@@ -179,7 +182,7 @@ func TestAScriptKeepsItsStepsAndItsSecrets(t *testing.T) {
 	s.add(run.ActionFinished{Step: 7, Again: true}, run.HandedOver{Step: 7})
 	s.call(`{"action":"fill_form","fields":{"field-1":"Leeds"}}`, field("field-1", "City", "text"))
 	s.want(`
-		{"action":"navigate","url":"{{base}}/"}
+		{"action":"navigate","url":"{{base}}/","sign_in":true}
 		{"action":"fill","label":"PIN","value":"{{pin}}","if_visible":{"label":"PIN"}}
 		{"action":"fill","label":"Password","value":"{{password}}"}
 		{"action":"fill","label":"Greeting","value":"Dear {{who}}"}
@@ -192,7 +195,7 @@ func TestAPagesBracesAreNoPlaceholder(t *testing.T) {
 	s := agent(t)
 	s.call(`{"action":"click","target_id":"link-1"}`, control("link", "Hello {{password}}"))
 	got := s.want(`
-		{"action":"navigate","url":"https://example.com"}
+		{"action":"navigate","url":"https://example.com","sign_in":true}
 		{"action":"click","role":"link","name":"Hello {{braces}}password}}"}`, api.Variables{"braces": "{{"})
 	got.Variables["password"] = "hunter2"
 	if name := run.Expand(got.Steps[1], got.Variables).Name; name != "Hello {{password}}" {
@@ -231,7 +234,7 @@ func TestWhatNoStepRepeatsIsAGap(t *testing.T) {
 	s.add(run.Started{Answer: s.done()})
 	s.try(`{"action":"click","target_id":"button-1"}`, browser.Answer{Uncertain: true})
 	got := s.want(`
-		{"action":"navigate","url":"https://example.com"}
+		{"action":"navigate","url":"https://example.com","sign_in":true}
 		{"action":"navigate","url":"https://example.com/home"}`, api.Variables{}, "took control", "POST https://example.com/code.", "may have taken effect")
 	if got.Gaps[0].AfterStep != 1 || got.Gaps[2].AfterStep != 2 {
 		t.Errorf("the gaps are misplaced: %+v", got.Gaps)

@@ -19,6 +19,8 @@ type signIn struct {
 	field    *browser.Locator
 	label    string
 	password bool
+	// met says that the run has come upon a sign-in, and so has its own steps for it.
+	met bool
 }
 
 // fill notes that the step at an index fills a credential.
@@ -26,7 +28,7 @@ func (s *signIn) fill(index int, step browser.Action, label string) {
 	if s.field == nil && !s.walled {
 		s.first = index
 	}
-	if s.password {
+	if s.met = true; s.password {
 		return
 	}
 	field := step.Locator
@@ -37,26 +39,27 @@ func (s *signIn) fill(index int, step browser.Action, label string) {
 }
 
 // see ends a sign-in once its field has left the page.
-func (s *signIn) see(a browser.Answer, steps []browser.Action, moved bool) {
+func (s *signIn) see(a browser.Answer, steps []*step, moved bool) {
 	stays := a.Page != nil && slices.ContainsFunc(a.Page.Controls, func(c browser.Control) bool { return c.Label == s.label })
 	if s.field != nil && !stays {
-		s.guard(steps)
-		*s = signIn{}
+		s.end(steps)
 	}
 	if walled := a.PageStatus() == browser.LoginRequired; s.field == nil && (moved || walled != s.walled) {
-		s.first, s.walled = len(steps), walled
+		s.first, s.walled, s.met = len(steps), walled, s.met || walled
 	}
 }
 
-func (s *signIn) guard(steps []browser.Action) {
+// end makes the steps of the sign-in conditional.
+func (s *signIn) end(steps []*step) {
+	defer func() { *s = signIn{met: true} }()
 	for i := s.first; i < len(steps); i++ {
-		if step := &steps[i]; step.Located() && step.IfVisible == nil {
-			step.IfVisible = s.field
+		if steps[i].signsIn = true; steps[i].Located() && steps[i].IfVisible == nil {
+			steps[i].IfVisible = s.field
 		}
 	}
 	// The link that led to the form is not there for someone who is signed in.
 	if s.first > 0 {
-		if step := &steps[s.first-1]; step.Verb == browser.Click && step.IfVisible == nil && signInWords.MatchString(step.Name+step.Text) {
+		if step := steps[s.first-1]; step.Verb == browser.Click && step.IfVisible == nil && signInWords.MatchString(step.Name+step.Text) {
 			step.IfVisible = new(step.Locator)
 		}
 	}

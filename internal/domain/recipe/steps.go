@@ -5,99 +5,130 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/ramtrail/ramtrail/internal/domain/run"
+	"github.com/ramtrail/ramtrail/internal/domain/script"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 )
 
 // translate adds the step that does what an agent's action did. One that only looked needs none.
 func (d *draft) translate(asked browser.Action, f run.ActionFinished) {
-	step := browser.Action{Verb: asked.Verb}
-	var target browser.Target
-	if asked.ControlID() != "" {
-		if len(f.Targets) == 0 {
-			d.gap(fmt.Sprintf("A %s at %s left no record of its control. No step repeats it.", asked.Verb, d.url))
-			return
-		}
-		target = f.Targets[0]
-		step.Locator = d.values.locator(target)
-	}
-	switch asked.Verb {
-	case browser.Snapshot, browser.Screenshot:
+	if asked.Verb.Spec().Looks {
 		return
+	}
+	if asked.Verb == browser.Follow {
+		asked.Verb = browser.Click
+	}
+	var target browser.Target
+	if len(f.Targets) > 0 {
+		target = f.Targets[0]
+	}
+	a, complete := d.literalAction(asked).AsStep(f.Targets, d.values.locator)
+	if !complete {
+		d.gap(fmt.Sprintf("A %s at %s left no record of its control. No step repeats it.", asked.Verb, d.page.url))
+		return
+	}
+	if a.X != nil && a.Verb != browser.Scroll && target.Locator.Located() && !byPosition(browser.Action{Locator: target.Locator}) {
+		a.Locator, a.X, a.Y = d.values.locator(target), nil, nil
+	}
+	a.After, a.Before = d.values.words(a.After), d.values.words(a.Before)
+	d.makeVariables(&a, asked, target)
+	if a.Verb == browser.FillCredential {
+		d.signIn.fill(len(d.steps), a, target.Label)
+	}
+	s := d.add(a, target)
+	if s.value = f.Answer.Result; f.Answer.Page != nil && f.Answer.Page.LastDialog != nil {
+		s.void = !f.Answer.Page.LastDialog.Accepted && f.Answer.Page.LastDialog.Type != "alert"
+	}
+}
+
+// literalAction keeps a model's words from being taken for placeholders. What it types becomes a variable instead.
+func (d *draft) literalAction(asked browser.Action) browser.Action {
+	asked.URL, asked.Credential, asked.Name = d.values.literal(asked.URL), d.values.literal(asked.CredentialName()), ""
+	if asked.Body != nil {
+		asked.Body = json.RawMessage(d.values.literal(string(asked.Body)))
+	}
+	return asked
+}
+
+// makeVariables gives a variable to each thing that a step types, attaches or was told by its goal.
+func (d *draft) makeVariables(a *browser.Action, asked browser.Action, target browser.Target) {
+	switch a.Verb {
+	case browser.Navigate:
+		a.URL = d.values.address(a.URL)
 	case browser.Press:
-		step.Key = d.key(asked.Key, target)
-	case browser.Upload:
-		step.FileID = d.values.declare(cmp.Or(target.Label, "file"), asked.FileID, true)
-	case browser.DialogPolicy:
-		step.Mode, step.PromptText = asked.Dialogs(), d.promptText(asked.PromptText)
-	case browser.FillCredential:
-		step.Part, step.Credential = asked.Part, d.values.literal(asked.CredentialName())
-		if step.Role == "" {
-			step.Name, step.Credential = step.Credential, ""
+		a.Key = d.key(asked.Key, target)
+	case browser.Type:
+		a.Text = d.values.declare(cmp.Or(target.Label, "text"), asked.Text, !target.Secret)
+	case browser.Wait:
+		// A model waits for words that it guesses, and goes on either way.
+		a.Text, a.Optional = d.values.words(a.Text), a.Text != ""
+	case browser.Scroll:
+		if byPosition(*a) {
+			a.Locator = browser.Locator{}
 		}
-		d.signIn.fill(len(d.steps), step, target.Label)
-	default:
-		step.URL, step.TabID, step.X, step.Y, step.Method = d.values.literal(asked.URL), asked.TabID, asked.X, asked.Y, asked.Method
-		if asked.Body != nil {
-			step.Body = json.RawMessage(d.values.literal(string(asked.Body)))
+	case browser.Upload:
+		d.attach(a, target)
+	case browser.DialogPolicy:
+		a.Mode, a.DialogMode, a.PromptText = asked.Dialogs(), "", d.promptText(asked.PromptText)
+	case browser.FillCredential:
+		if a.Role == "" {
+			a.Name, a.Credential = a.Credential, ""
 		}
 	}
-	d.steps = append(d.steps, step)
+}
+
+func (d *draft) attach(a *browser.Action, target browser.Target) {
+	files := slices.Clone(a.Files())
+	for i, id := range files {
+		if d.downloads[id] {
+			d.gap("An upload attached a file that the run had downloaded. The steps attach that same file, and not the one that they download.")
+		}
+		files[i] = d.values.declare(cmp.Or(target.Label, "file"), id, true)
+	}
+	if a.FileID, a.FileIDs = "", files; len(files) == 1 {
+		a.FileID, a.FileIDs = files[0], nil
+	}
 }
 
 // fillForm adds a step for each field that took its value, even if a later one did not.
 func (d *draft) fillForm(fields browser.Fields, f run.ActionFinished) {
 	for _, field := range fields {
 		i := slices.IndexFunc(f.Targets, func(t browser.Target) bool { return t.ControlID == field.ID })
-		if i < 0 || !slices.Contains(f.Answer.Applied, field.ID) {
-			continue
+		if i >= 0 && slices.Contains(f.Answer.Applied, field.ID) {
+			d.fill(f.Targets[i], field.Value)
 		}
-		target := f.Targets[i]
-		step := browser.Action{Verb: browser.Fill, Locator: d.values.locator(target), Value: field.Value}
-		text, isText := textOf(field.Value)
-		switch {
-		case !isText:
-			step.Verb, step.Value, step.Checked = browser.Check, nil, new(text == "true")
-		case target.Kind == "select":
-			step.Verb, step.Value = browser.Select, quoted(d.values.declare(target.Label, cmp.Or(target.Option, text), true))
-		case text != "":
-			step.Value = quoted(d.values.declare(target.Label, cmp.Or(target.Option, text), !target.Secret))
-		}
-		d.steps = append(d.steps, step)
 	}
 }
 
-// keep adds a script's own step as it was written, with what it types as a variable.
-func (d *draft) keep(step browser.Action, f run.ActionFinished) {
-	if step.Verb == browser.Evaluate {
-		d.gap(fmt.Sprintf("Step %d of the script is an evaluate. Its expression may hold a password, so copy it from the script.", f.Step))
-		return
-	}
-	// A step that was skipped never met its field, which may take a password.
-	target := browser.Target{Secret: step.Verb != browser.Select, Label: cmp.Or(step.Label, step.Name)}
-	if len(f.Targets) > 0 {
-		target = f.Targets[0]
-	}
-	shown := step
-	if target.Secret {
-		shown.Value, shown.Key = nil, ""
-	}
-	d.values.clear(shown)
-	written := len(run.Undefined(browser.Action{Value: step.Value}, nil)) > 0
-	text, isText := textOf(step.Value)
+func (d *draft) fill(target browser.Target, value json.RawMessage) {
+	a := browser.Action{Verb: browser.Fill, Locator: d.values.locator(target), Value: value}
+	label := fieldName(target)
+	text, isText := textOf(value)
 	switch {
-	case isText && text != "" && !written:
-		step.Value = quoted(d.values.declare(target.Label, text, !target.Secret))
-	case target.Secret && written && !onlyPlaceholder.MatchString(text):
-		step.Value = quoted(d.values.declare(target.Label, text, false))
+	case target.Options != nil && (!isText || len(*target.Options) > 1):
+		a.Verb, a.Value = browser.Select, json.RawMessage(d.values.literal(string(encode(*target.Options))))
+	case !isText:
+		a.Verb, a.Value, a.Checked = browser.Check, nil, new(text == "true")
+	case target.Kind == "select":
+		a.Verb, a.Value = browser.Select, quoted(d.values.declare(label, cmp.Or(target.Option, text), true))
+	case text != "":
+		a.Value = quoted(d.values.declare(label, cmp.Or(target.Option, text), !target.Secret))
 	}
-	step.Key = d.key(step.Key, target)
-	if len(run.Undefined(browser.Action{PromptText: step.PromptText}, nil)) == 0 {
-		step.PromptText = d.promptText(step.PromptText)
+	if target.Secret && d.signIn.walled {
+		d.signIn.fill(len(d.steps), browser.Action{Locator: a.Locator, Part: "password"}, target.Label)
 	}
-	d.steps = append(d.steps, step)
+	d.add(a, target)
+}
+
+// fieldName is what a field's variable is named after. One with no label of its own is known by its row.
+func fieldName(t browser.Target) string {
+	if l := t.Locator; l.Row != nil && l.Label+l.Name+l.Caption == "" && len(t.Record.Cells) > 0 {
+		return t.Record.Cells[0].Text
+	}
+	return t.Label
 }
 
 // key is what a press sends. A character that goes to a password field is part of the password.
@@ -113,6 +144,11 @@ func (d *draft) promptText(text string) string {
 		return ""
 	}
 	return d.values.declare("prompt", text, true)
+}
+
+// byPosition reports whether a step knows an element only by its place.
+func byPosition(a browser.Action) bool {
+	return slices.ContainsFunc(script.Locators(&a), func(l *browser.Locator) bool { return strings.Contains(l.Selector, ":nth-child(") })
 }
 
 // textOf is the text that a value types. Anything else, such as true or a list of options, is given as its JSON.

@@ -7,10 +7,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
-	"github.com/ramtrail/ramtrail/internal/domain/run"
+	"github.com/ramtrail/ramtrail/internal/domain/script"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 )
@@ -33,13 +32,15 @@ type values struct {
 	numbered map[string]int
 	// secrets are the texts that went into password fields.
 	secrets map[string]bool
+	// goal is what the run was told, whose words may name the records that it chose.
+	goal string
 }
 
 func newValues() values {
-	return values{api.Variables{}, map[string]bool{}, map[string]string{}, map[string]string{}, map[string]int{}, map[string]bool{}}
+	return values{api.Variables{}, map[string]bool{}, map[string]string{}, map[string]string{}, map[string]int{}, map[string]bool{}, ""}
 }
 
-func (v values) adopt(variables api.Variables) {
+func (v *values) adopt(variables api.Variables) {
 	maps.Copy(v.all, variables)
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
 		v.given[variables[name]] = cmp.Or(v.given[variables[name]], name)
@@ -47,16 +48,19 @@ func (v values) adopt(variables api.Variables) {
 }
 
 // clear lets the variables of a step be published.
-func (v values) clear(step browser.Action) {
-	for _, name := range run.Undefined(step, nil) {
+func (v *values) clear(step browser.Action) {
+	for _, name := range script.Placeholders(step) {
 		v.cleared[name] = true
 	}
 }
 
 // learn remembers what an action gave to password fields, whether or not it becomes a step.
-func (v values) learn(asked browser.Action, targets []browser.Target) {
+func (v *values) learn(asked browser.Action, targets []browser.Target) {
 	for _, t := range targets {
 		value := asked.Value
+		if asked.Verb == browser.Type {
+			value = encode(asked.Text)
+		}
 		if i := slices.IndexFunc(asked.Fields, func(f browser.Field) bool { return f.ID == t.ControlID }); i >= 0 {
 			value = asked.Fields[i].Value
 		}
@@ -68,7 +72,7 @@ func (v values) learn(asked browser.Action, targets []browser.Target) {
 
 // declare returns the placeholder for a value, named after its field. An agent
 // that types a script's value goes on using the script's variable.
-func (v values) declare(label, value string, public bool) string {
+func (v *values) declare(label, value string, public bool) string {
 	base := nameFor(label)
 	name := base
 	if own, ok := v.given[value]; ok && (v.all[base] != value) && !v.cleared[own] {
@@ -88,46 +92,34 @@ func (v values) declare(label, value string, public bool) string {
 }
 
 func nameFor(label string) string {
-	words := strings.FieldsFunc(strings.ToLower(label), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
-	name := []rune(strings.Join(words, "_"))
+	name := []rune(script.Name(label))
 	return cmp.Or(strings.TrimRight(string(name[:min(len(name), longestName)]), "_"), "value")
 }
 
 // literal keeps the words of a page or a model from being taken for a placeholder.
-func (v values) literal(text string) string {
-	if len(run.Undefined(browser.Action{URL: text}, nil)) == 0 {
+func (v *values) literal(text string) string {
+	if len(script.Placeholders(browser.Action{URL: text})) == 0 {
 		return text
 	}
 	return strings.ReplaceAll(text, "{{", v.declare("braces", "{{", true))
 }
 
-// locator finds a target again. A link or a suggestion that reads as a typed value follows that value.
-func (v values) locator(t browser.Target) browser.Locator {
-	l := t.Locator
-	for _, text := range []*string{&l.Selector, &l.Name, &l.Label, &l.Text, &l.Frame} {
-		*text = v.literal(*text)
-	}
-	if name, ok := v.typed[l.Name]; ok && (l.Role == "link" || l.Role == "option") && len(l.Name) >= shortestTelling {
-		l.Name = "{{" + name + "}}"
-	}
-	return l
-}
-
 // publish returns the variables that the steps use, and a gap for each that the caller has to supply.
 // It takes passwords out of the steps, wherever else they were repeated.
-func (v values) publish(steps []browser.Action) (api.Variables, []api.Gap) {
+func (v *values) publish(steps []browser.Action) (api.Variables, []api.Gap) {
 	variables, missing, secrets := api.Variables{}, map[string]bool{}, slices.Sorted(maps.Keys(v.secrets))
+	script.Walk(steps, func(_ script.Position, step *browser.Action) { v.scrub(step, secrets) })
 	var gaps []api.Gap
 	for i := range steps {
-		v.scrub(&steps[i], secrets)
-		for _, name := range run.Undefined(steps[i], variables) {
-			value := v.all[name]
+		for _, name := range script.Needs(steps[i : i+1]) {
+			value, given := v.all[name]
 			switch {
+			case !given: // An earlier step extracts it.
 			case v.cleared[name] && !slices.ContainsFunc(secrets, func(secret string) bool { return holds(value, secret) }):
 				variables[name] = value
 			case !missing[name]:
 				missing[name] = true
-				gaps = append(gaps, api.Gap{AfterStep: i, Description: fmt.Sprintf(
+				gaps = append(gaps, api.Gap{AfterStep: i, Variable: name, Description: fmt.Sprintf(
 					"Step %d needs the variable %s, which is left out since it may be a password. Give it, or use fill_credential.", i+1, name)})
 			}
 		}
@@ -135,7 +127,7 @@ func (v values) publish(steps []browser.Action) (api.Variables, []api.Gap) {
 	return variables, gaps
 }
 
-func (v values) scrub(step *browser.Action, secrets []string) {
+func (v *values) scrub(step *browser.Action, secrets []string) {
 	body := string(step.Body)
 	for _, secret := range secrets {
 		for _, text := range []*string{&step.URL, &body} {

@@ -29,7 +29,7 @@ func (r *Run) nextOp(a browser.Action) Op {
 func (r *Run) Requested(now time.Time) action.Requested {
 	op := r.op.op()
 	requested := action.Requested{
-		N: op.N, Deadline: now.Add(actionTime), Session: op.Session, Executor: op.Executor, Typed: op.Typed,
+		N: op.N, Deadline: now.Add(actionTime + op.Action.ExtraTime()), Session: op.Session, Executor: op.Executor, Typed: op.Typed,
 		Policy:  action.Policy{Policy: r.Request.Policy, AllowMutations: r.Request.AllowMutations, Held: r.Held},
 		Picture: r.Agentic(),
 	}
@@ -43,7 +43,7 @@ func (r *Run) Requested(now time.Time) action.Requested {
 	case Preparing:
 		requested.First = op.Executor != ""
 	case Attending:
-		requested.Person, requested.Picture = intent.Person, false
+		requested.Person, requested.Picture, requested.Record = intent.Person, false, r.Request.Record
 	case Closing:
 		requested.Picture = !r.Agentic()
 	}

@@ -178,7 +178,7 @@ func finished(op ActionRequested, e action.Evidence, granted bool) ActionFinishe
 // kept is as much of an answer as a run's story needs. Nobody reads a script's pages.
 func kept(a browser.Answer) browser.Answer {
 	if v := a.View; v != nil {
-		a.View = &browser.View{TabID: v.TabID, URL: v.URL, Title: v.Title, Status: v.Status, HTTPStatus: v.HTTPStatus, LastDialog: v.LastDialog}
+		a.View = &browser.View{TabID: v.TabID, URL: v.URL, Title: v.Title, Status: v.Status, HTTPStatus: v.HTTPStatus, LastDialog: v.LastDialog, Messages: v.Messages}
 	}
 	a.Screenshot = nil
 	return a

@@ -15,6 +15,9 @@ import (
 
 // runScript requests a script's next step, once those before it are known to have worked, or ends it.
 func (r *Run) runScript(w World) ([]fact.Fact, Work) {
+	if r.Request.Record {
+		return state(r.recordPerson())
+	}
 	if facts := r.redoInNewSession(); facts != nil {
 		return state(facts...)
 	}
@@ -39,7 +42,21 @@ func (r *Run) runScript(w World) ([]fact.Fact, Work) {
 	if len(undefined) > 0 {
 		return state(r.stepFailed(w, stepFailure{at: at, reason: fmt.Sprintf("{{%s}} has no value", undefined[0])})...)
 	}
+	if script.Announced(step, r.Progress.Messages) {
+		step = browser.Action{Verb: browser.Snapshot, Brief: true}
+	}
 	return state(ActionRequested{Op: r.nextOp(step), Step: at[0].Step, Inner: at[1:]})
+}
+
+// recordPerson waits for a person to do the job, and then looks at how they left the page.
+func (r *Run) recordPerson() fact.Fact {
+	switch {
+	case !r.Progress.Recorded:
+		return Pausing{api.Need{Type: api.NeedTakeover, Reason: api.ReasonRecording, Details: api.Details{URL: r.URL}}}
+	case !r.Progress.Seen && r.Session != "":
+		return ActionRequested{Op: r.nextOp(browser.Action{Mode: browser.ModeAgent, Verb: browser.Snapshot}), Step: 1, Aside: true}
+	}
+	return Ending{api.Result{Outcome: api.OutcomeSuccess, Summary: "What was done is recorded. Save this run's recipe to repeat it."}}
 }
 
 func (r *Run) scope() script.Scope {
@@ -155,7 +172,7 @@ func (r *Run) objection(op ActionRequested, done ActionFinished, next script.Pos
 	if _, err := script.Project(step, a.Result); err != nil {
 		return err.Error()
 	}
-	if a.View == nil || a.LastDialog == nil || a.LastDialog.Accepted || !mayWrite(step) || a.URL != r.attempt().Page {
+	if a.View == nil || a.LastDialog == nil || a.LastDialog.Accepted || !script.MayWrite(step) || a.URL != r.attempt().Page {
 		return ""
 	}
 	// A script that sets a dialog policy, before the step or to do it again, means what comes of it.

@@ -57,7 +57,7 @@ func (r *Run) failedAt(f stepFailure) api.Result {
 // verdict is what the writes of the last steps say of the first that did not simply work.
 func (r *Run) verdict(next script.Position) (script.Attempt, script.Verdict) {
 	for i, a := range r.Progress.Attempts {
-		if !a.Done || !mayWrite(r.written(a.At)) {
+		if !a.Done || !script.MayWrite(r.written(a.At)) {
 			continue
 		}
 		last := a.Edit && i == len(r.Progress.Attempts)-1 && !r.writesFrom(next)
@@ -72,7 +72,7 @@ func (r *Run) verdict(next script.Position) (script.Attempt, script.Verdict) {
 // writesFrom reports whether a step that may write is still to come.
 func (r *Run) writesFrom(next script.Position) bool {
 	return next != nil && slices.ContainsFunc(r.Request.Steps[next[0].Step-1:], func(step browser.Action) bool {
-		return mayWrite(step) || step.Verb == browser.ForEach
+		return script.MayWrite(step) || step.Verb == browser.ForEach
 	})
 }
 

@@ -30,6 +30,11 @@ type Progress struct {
 	Asides []browser.Action `json:"asides,omitempty"`
 	// Dialogs is the last dialog_policy that was done.
 	Dialogs script.Position `json:"dialogs,omitempty"`
+	// Messages came and went during the last step that may write, and the waits after it.
+	Messages []string `json:"messages,omitempty"`
+	// Recorded says that a person has had the browser of a run that records, and Seen that the run has looked at the page since.
+	Recorded bool `json:"recorded,omitempty"`
+	Seen     bool `json:"seen,omitempty"`
 	// Downloading says that a file is still on its way.
 	Downloading bool `json:"downloading,omitempty"`
 
@@ -94,6 +99,8 @@ func (r *Run) applyScript(e fact.Entry) {
 			// A sign-in may end anywhere.
 			p.Asides = append(p.Asides, browser.Action{Verb: browser.Navigate, URL: r.expanded(r.done()).URL})
 		}
+	case Attended:
+		p.Recorded, p.Seen = r.Request.Record, false
 	case HandedOver:
 		p.Asides = nil
 	case Ending:
@@ -114,30 +121,20 @@ func (r *Run) beginStep(f ActionRequested) {
 	p, at := &r.Progress, f.Position()
 	step := r.written(at)
 	p.MaySignIn = p.MaySignIn || step.SignIn
-	attempt := script.Attempt{At: at, Op: f.N, Page: r.URL, Sends: f.Action.Sends, Edit: edits(step)}
+	attempt := script.Attempt{At: at, Op: f.N, Page: r.URL, Sends: f.Action.Sends, Edit: script.Edits(step)}
 	if last := r.attempt(); last != nil && !last.Done && slices.Equal(last.At, at) {
 		// It is the same attempt, which a pause had stopped before it was done.
 		r.changeAttempt(func(a *script.Attempt) {
 			a.Writes = slices.DeleteFunc(slices.Clone(a.Writes), func(w action.Write) bool { return !w.Left() })
 		})
-	} else if mayWrite(step) || step.Verb.Spec().Opens || goesElsewhere(step) {
-		attempt.Moved = !mayWrite(step)
+	} else if script.MayWrite(step) || step.Verb.Spec().Opens || goesElsewhere(step) {
+		attempt.Moved = !script.MayWrite(step)
 		p.Attempts = append(slices.Clone(p.Attempts[max(0, len(p.Attempts)-1):]), attempt)
 	}
 }
 
-func edits(step browser.Action) bool {
-	return slices.Contains([]browser.Verb{browser.Fill, browser.FillCredential, browser.Type, browser.Select, browser.Check}, step.Verb)
-}
-
 func goesElsewhere(step browser.Action) bool {
 	return slices.Contains([]browser.Verb{browser.Back, browser.Forward, browser.Reload, browser.SwitchTab, browser.CloseTab}, step.Verb)
-}
-
-// mayWrite reports whether the writes that follow a step can be what it was for.
-func mayWrite(step browser.Action) bool {
-	return step.Verb.Spec().Operates || edits(step) || len(script.Required(step.Sends)) > 0 ||
-		slices.Contains([]browser.Verb{browser.Upload, browser.Evaluate, browser.GoogleRequest}, step.Verb)
 }
 
 // attempt is the newest, if there is one.
@@ -171,6 +168,12 @@ func (r *Run) finishStep(op ActionRequested, f ActionFinished) {
 		p.Asked = script.AsksToSignIn(op.Action, f.Answer)
 		p.Downloading = len(f.Answer.Arriving) > 0
 	}
+	if !op.Aside && script.MayWrite(op.Action) {
+		p.Messages = nil
+	}
+	if f.Answer.View != nil && len(p.Messages) < maxWarnings {
+		p.Messages = slices.Concat(p.Messages, f.Answer.Messages)
+	}
 	if op.Aside {
 		r.finishAside(op)
 		return
@@ -188,6 +191,8 @@ func (r *Run) finishStep(op ActionRequested, f ActionFinished) {
 
 func (r *Run) finishAside(op ActionRequested) {
 	switch p := &r.Progress; {
+	case r.Request.Record:
+		p.Seen = true
 	case op.Action.Downloads:
 		p.Downloading = false
 	case op.Action.Verb == browser.Wait:

@@ -101,7 +101,7 @@ func (c *checker) step(step browser.Action, scope Scope) error {
 func (c *checker) isLater(name string) bool { return c.later[name] || c.later[rootName(name)] }
 
 func (c *checker) loop(loop browser.Action, at Position, scope Scope) *StepError {
-	name := listName(loop.In)
+	name := ListName(loop.In)
 	c.lists = append(c.lists, name)
 	defer func() { c.lists = c.lists[:len(c.lists)-1] }()
 	items, err := scope.List(name)
@@ -127,7 +127,7 @@ func Needs(steps []browser.Action) []string {
 	Walk(steps, func(_ Position, step *browser.Action) {
 		names := Placeholders(*step)
 		if step.Verb == browser.ForEach {
-			names = append(names, listName(step.In))
+			names = append(names, ListName(step.In))
 		}
 		for _, name := range names {
 			if !own[name] && !own[rootName(name)] {

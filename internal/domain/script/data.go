@@ -13,23 +13,33 @@ import (
 	"github.com/ramtrail/ramtrail/pkg/browser"
 )
 
+// WholeEntry is the name of a step's one column whose texts are the list's entries themselves.
+const WholeEntry = "."
+
 // Project keeps of a table's rows the columns that its step names, under the step's names for them.
 func Project(step browser.Action, result json.RawMessage) (json.RawMessage, error) {
 	var rows []map[string]json.RawMessage
-	if step.Verb != browser.ExtractTable || len(step.Columns) == 0 || json.Unmarshal(result, &rows) != nil {
+	if len(step.Columns) == 0 || json.Unmarshal(result, &rows) != nil || rows == nil {
 		return result, nil //nolint:nilerr // What is no table has no columns to choose.
 	}
+	entries := make([]json.RawMessage, len(rows))
 	for i, row := range rows {
-		rows[i] = map[string]json.RawMessage{}
+		kept := map[string]json.RawMessage{}
 		for _, name := range slices.Sorted(maps.Keys(step.Columns)) {
-			cell, ok := field(row, step.Columns[name])
-			if !ok {
-				return nil, fmt.Errorf("the table has no column %.80q, only %.300q", step.Columns[name], slices.Sorted(maps.Keys(row)))
+			header := step.Columns[name]
+			if step.Each != "" {
+				header = name // The page has read each column by its selector.
 			}
-			rows[i][name] = cell
+			var ok bool
+			if kept[name], ok = field(row, header); !ok {
+				return nil, fmt.Errorf("the table has no column %.80q, only %.80q", header, slices.Sorted(maps.Keys(row)))
+			}
+		}
+		if entries[i] = kept[WholeEntry]; len(kept) > 1 || entries[i] == nil {
+			entries[i] = encode(kept)
 		}
 	}
-	return json.Marshal(rows)
+	return encode(entries), nil
 }
 
 // shape is as much of a JSON Schema as says what form a value takes.

@@ -55,7 +55,7 @@ func (s Scope) Text(name string) (string, bool) {
 
 // List is the items of the list that a for_each names, with or without braces.
 func (s Scope) List(name string) ([]json.RawMessage, error) {
-	name = listName(name)
+	name = ListName(name)
 	text, ok := s.Text(name)
 	var items []json.RawMessage
 	switch {
@@ -70,7 +70,8 @@ func (s Scope) List(name string) ([]json.RawMessage, error) {
 	return items, nil
 }
 
-func listName(in string) string { return strings.Trim(in, "{} ") }
+// ListName is the name of the list that a for_each has in its in.
+func ListName(in string) string { return strings.Trim(in, "{} ") }
 
 func textOf(value json.RawMessage) string {
 	var text string

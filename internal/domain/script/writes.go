@@ -19,6 +19,26 @@ const maxWrites = 100
 // The first HTTP status of each kind of error.
 const clientError, serverError = 400, 500
 
+// Edits reports whether a step only puts something into a field.
+func Edits(step browser.Action) bool {
+	return slices.Contains([]browser.Verb{browser.Fill, browser.FillCredential, browser.Type, browser.Select, browser.Check}, step.Verb)
+}
+
+// MayWrite reports whether the writes that follow a step can be what it was for.
+func MayWrite(step browser.Action) bool {
+	return step.Verb.Spec().Operates || Edits(step) || len(Required(step.Sends)) > 0 ||
+		slices.Contains([]browser.Verb{browser.Upload, browser.Evaluate, browser.GoogleRequest}, step.Verb)
+}
+
+// Announced reports whether a step expects words that were among a page's messages, which may have gone again.
+func Announced(step browser.Action, messages []string) bool {
+	plain := step.Verb == browser.Expect && step.Text != "" && step.URL == "" && step.Value == nil && step.Row == nil && (step.State == "" || step.State == "visible")
+	return plain && slices.ContainsFunc(messages, func(message string) bool {
+		message, text := strings.ToLower(message), strings.ToLower(step.Text)
+		return message == text || (strings.HasSuffix(text, ".") && strings.HasPrefix(message, text+" ")) || (!step.Exact && strings.Contains(message, text))
+	})
+}
+
 // Attempt is a step that may write, with the writes that came during it and before the next such step.
 type Attempt struct {
 	At Position `json:"at"`

@@ -29,6 +29,11 @@ type Script struct {
 	api.RunRequest
 }
 
+// AsRecipe is the part of the file that a recipe keeps, beside its start_url.
+func (s Script) AsRecipe() api.Recipe {
+	return api.Recipe{Steps: s.Steps, Variables: s.Variables, AllowMutations: s.AllowMutations, Policy: s.Policy, Gaps: s.Gaps, ResultSchema: s.ResultSchema}
+}
+
 // Read reads a script, and checks each of its steps.
 func Read(r io.Reader) (Script, error) {
 	text, err := ReadJSON(r)

@@ -108,6 +108,9 @@ func (v *visit) repeatedRequest() (api.RunRequest, error) {
 			r.Variables[name] = strings.ReplaceAll(value, "\r\n", "\n")
 		}
 	}
+	if r.Recipe != "" {
+		r.Steps = nil
+	}
 	return r, err
 }
 

@@ -89,6 +89,9 @@ func (c *Core) Recipe(ctx context.Context, who Caller, id string) (api.Recipe, e
 		for _, commit := range commits {
 			stories[i] = append(stories[i], commit.Entries...)
 		}
+		if stories[i], err = c.withShown(ctx, who, r.ID, stories[i]); err != nil {
+			return api.Recipe{}, err
+		}
 	}
 	return recipe.From(stories)
 }
