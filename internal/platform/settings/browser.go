@@ -18,6 +18,7 @@ type Browser struct {
 	ReclaimAfter time.Duration `env:"RAM_RECLAIM_AFTER" default:"1m" help:"How long a browser API session must be idle before it is closed to make room."`
 
 	BrowserMemoryMB int           `env:"RAM_BROWSER_MEMORY_MB" name:"browser-memory-mb" help:"The ceiling of Chromium's memory. Default: three quarters of the machine's or the container's."`
+	PageMemoryMB    int           `env:"RAM_PAGE_MEMORY_MB" name:"page-memory-mb" default:"2048" help:"The memory past which one page is stopped, which ends its session alone. 0 leaves only the ceiling."`
 	BrowserThreads  int           `env:"RAM_BROWSER_THREADS" help:"The ceiling of Chromium's threads. Default: 8192, or three quarters of the container's limit."`
-	BrowserCooldown time.Duration `env:"RAM_BROWSER_COOLDOWN" default:"10s" help:"How long no session opens after a ceiling was passed."`
+	BrowserCooldown time.Duration `env:"RAM_BROWSER_COOLDOWN" default:"10s" help:"How long an account opens no session after one of its pages was stopped, and nobody does after a ceiling was passed."`
 }

@@ -87,6 +87,17 @@ func TestAKeyHasARate(t *testing.T) {
 	c.sibling().do(rig.M{"action": "sessions"})
 }
 
+func TestAPageThatTakesTooMuchMemoryCostsOnlyItsOwnSession(t *testing.T) {
+	greedy, server := callerOn(t, "RAM_PAGE_MEMORY_MB", "300", "RAM_BROWSER_COOLDOWN", "1m")
+	other := newCaller(t, server)
+	large, spared := greedy.create("/hours.html"), other.create("/hours.html")
+	greedy.send(large.action("evaluate", rig.M{"expression": "void (self.kept = new Uint8Array(4e8).fill(1))"}))
+	greedy.until(http.StatusGone, large.action("snapshot"))
+	greedy.wantGone(large, http.StatusGone, "resource_limit")
+	other.do(spared.action("snapshot"))
+	other.create("/hours.html")
+}
+
 func TestCapacityRefusesReclaimsAndHasACeiling(t *testing.T) {
 	c, _ := callerOn(t, "RAM_BROWSER_MEMORY_MB", "700", "RAM_MAX_SESSIONS", "1000", "RAM_RECLAIM_AFTER", "1h", "RAM_BROWSER_COOLDOWN", "1m")
 	first := c.create("/hours.html")

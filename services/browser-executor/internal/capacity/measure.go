@@ -7,6 +7,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/shirou/gopsutil/v4/mem"
 	"github.com/shirou/gopsutil/v4/process"
@@ -36,8 +37,8 @@ func containerLimit(name string) uint64 {
 	return limit
 }
 
-// Measure adds up a process and all that descend from it. One that ends meanwhile counts as nothing.
-func Measure(root int) (use Use) {
+// Measure adds up a process and all that descend from it, and lists those that run pages. One that ends meanwhile counts as nothing.
+func Measure(root int) (use Use, pages []Page) {
 	pids, _ := process.Pids()
 	children := map[int32][]int32{}
 	for _, pid := range pids {
@@ -49,8 +50,14 @@ func Measure(root int) (use Use) {
 	for queue := []int32{int32(root)}; len(queue) > 0; queue = append(queue[1:], children[queue[0]]...) { //nolint:gosec // It is a pid.
 		p := &process.Process{Pid: queue[0]}
 		threads, _ := p.NumThreads()
-		use.Threads, memory = use.Threads+int(threads), memory+ownMemory(p)
+		own := ownMemory(p)
+		use.Threads, memory = use.Threads+int(threads), memory+own
+		if command, _ := p.Cmdline(); strings.Contains(command, "--type=renderer") {
+			if cpu, err := p.Times(); err == nil {
+				pages = append(pages, Page{PID: p.Pid, MemoryMB: int(own >> 20), CPU: time.Duration((cpu.User + cpu.System) * float64(time.Second))}) //nolint:gosec // It is small by now.
+			}
+		}
 	}
 	use.MemoryMB = int(memory >> 20) //nolint:gosec // It is small by now.
-	return use
+	return use, pages
 }

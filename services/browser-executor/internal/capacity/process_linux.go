@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"syscall"
 
 	"github.com/shirou/gopsutil/v4/process"
 )
@@ -24,4 +25,12 @@ func parentOf(pid int32) (parent int32, err error) {
 		_, err = fmt.Sscan(string(stat[bytes.LastIndexByte(stat, ')')+1:]), new(string), &parent)
 	}
 	return parent, err
+}
+
+// Yield gives the process's threads the lowest priority, so that it runs only on what other pages leave.
+func (p Page) Yield() {
+	threads, _ := (&process.Process{Pid: p.PID}).Threads()
+	for id := range threads {
+		_ = syscall.Setpriority(syscall.PRIO_PROCESS, int(id), lowestPriority) // It may have ended.
+	}
 }

@@ -2,7 +2,11 @@
 
 package capacity
 
-import "github.com/shirou/gopsutil/v4/process"
+import (
+	"syscall"
+
+	"github.com/shirou/gopsutil/v4/process"
+)
 
 func ownMemory(p *process.Process) uint64 {
 	m, err := p.MemoryInfo()
@@ -13,3 +17,6 @@ func ownMemory(p *process.Process) uint64 {
 }
 
 func parentOf(pid int32) (int32, error) { return (&process.Process{Pid: pid}).Ppid() }
+
+// Yield gives the process the lowest priority, so that it runs only on what other pages leave.
+func (p Page) Yield() { _ = syscall.Setpriority(syscall.PRIO_PROCESS, int(p.PID), lowestPriority) }

@@ -66,6 +66,9 @@ func (j *job) picture(ctx context.Context) string {
 	if err != nil {
 		return ""
 	}
+	if j.finished.Answer.ActionOK {
+		image = shrink(image)
+	}
 	artifact, _ := j.keep("screenshot", j.pictureName("jpg"), "image/jpeg", image)
 	return artifact.ID
 }

@@ -25,6 +25,7 @@ type gauge struct {
 
 	mu       sync.Mutex
 	measured capacity.Use
+	pages    []capacity.Page
 	at       time.Time
 	// promised is what was admitted since the last measure.
 	promised capacity.Use
@@ -96,18 +97,23 @@ func (h *Host) reclaim() bool {
 	return false
 }
 
-func (h *Host) measure() capacity.Use {
-	var use capacity.Use
+// measure also has the pages that keep several cores busy yield to the others.
+func (h *Host) measure() (use capacity.Use, pages []capacity.Page) {
 	if browser, err := h.Windows.Browser(); err == nil {
-		use = capacity.Measure(browser.PID())
+		use, pages = capacity.Measure(browser.PID())
 	}
-	h.gauge.mu.Lock()
-	defer h.gauge.mu.Unlock()
-	h.gauge.measured, h.gauge.promised, h.gauge.at = use, capacity.Use{}, time.Now()
-	return use
+	g := &h.gauge
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, page := range capacity.Spinning(g.pages, pages, max(time.Since(g.at), measureInterval)) {
+		page.Yield()
+	}
+	g.measured, g.pages, g.promised, g.at = use, pages, capacity.Use{}, time.Now()
+	return use, pages
 }
 
-// enforceCeiling measures when it is time to. Past the ceiling, it closes every session and starts Chromium anew.
+// enforceCeiling measures when it is time to, and stops the pages that are too large.
+// If Chromium is past its ceiling even so, it closes every session and starts Chromium anew.
 func (h *Host) enforceCeiling() {
 	g := &h.gauge
 	g.mu.Lock()
@@ -116,7 +122,10 @@ func (h *Host) enforceCeiling() {
 	if !due {
 		return
 	}
-	h.measure()
+	if h.stopLargePages(h.measure()) {
+		h.measure()
+		return
+	}
 	for !g.last().Fits(g.ceiling) && h.reclaim() { //nolint:revive // Each turn closes a session.
 	}
 	sessions, use := h.sessions.all(), g.last()

@@ -21,6 +21,10 @@ func (s *Session) End(cause *fault.Error) {
 	if s.ended {
 		return
 	}
+	if tooLarge := s.stoppedForMemory(); tooLarge != nil {
+		cause = tooLarge
+		s.host.sessions.coolDown(s.Owner.Account, time.Now().Add(s.host.limits.BrowserCooldown))
+	}
 	s.ended, s.cause = true, cause
 	s.host.sessions.remove(s, cause)
 	s.cancel()

@@ -35,6 +35,8 @@ func (s *Session) expireIfDue() {
 	defer s.Recover()
 	now, limits, runs := s.now(), s.host.limits, s.host.Settings.Runs
 	switch {
+	case s.stoppedForMemory() != nil:
+		s.End(s.stoppedForMemory())
 	case now.stop != nil:
 	case !s.Owner.Direct && now.idle() > runs.PauseHold+forgotten:
 		s.SaveLogins()

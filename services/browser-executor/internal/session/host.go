@@ -7,6 +7,8 @@ import (
 	"log/slog"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/internal/platform/settings"
@@ -35,6 +37,8 @@ type Host struct {
 	metrics  metrics
 	sessions *table
 	gauge    gauge
+	// pageStopped is when a page was last stopped for its memory.
+	pageStopped atomic.Pointer[time.Time]
 }
 
 // NewHost makes a host with no sessions. Its Chromium starts with Windows.Run.

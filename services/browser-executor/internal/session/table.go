@@ -44,6 +44,8 @@ type table struct {
 	// places counts each key's sessions, those that are still opening too.
 	places map[Owner]int
 	closed *lru.Cache[string, closure]
+	// cooled is when each account whose page was stopped may open sessions again.
+	cooled map[string]time.Time
 	// ending counts the sessions that have left the table and are not yet gone.
 	ending sync.WaitGroup
 
@@ -53,13 +55,16 @@ type table struct {
 
 func newTable() *table {
 	closed, _ := lru.New[string, closure](rememberedClosures) // It fails only for a size below 1.
-	return &table{open: map[string]*Session{}, places: map[Owner]int{}, closed: closed}
+	return &table{open: map[string]*Session{}, places: map[Owner]int{}, closed: closed, cooled: map[string]time.Time{}}
 }
 
 // reserve takes one of a key's places. Runs have no limit but capacity.
 func (t *table) reserve(o Owner, limit int) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if err := t.cooling(o.Account); err != nil {
+		return err
+	}
 	if o.Direct && t.places[o] >= limit {
 		return fault.New(fault.SessionLimit, "this key has %d sessions open, which is the limit", limit)
 	}
