@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/ramtrail/ramtrail/internal/domain/narrate"
+	"github.com/ramtrail/ramtrail/internal/domain/request"
 	"github.com/ramtrail/ramtrail/internal/domain/run"
 	"github.com/ramtrail/ramtrail/internal/store/node"
 	"github.com/ramtrail/ramtrail/pkg/api"
@@ -131,6 +132,13 @@ func runRows(answer api.RunAnswer) (rows [][]string) {
 	}
 	if need := r.RequiredAction; need != nil && r.Status == api.Waiting {
 		add("Needs", run.Explain(need.Need))
+		if page := need.Details.Page; page != nil {
+			add("Page", page.URL)
+			add("Amounts", strings.Join(page.Amounts, "; "))
+		}
+		for _, content := range need.Details.Requests {
+			add("Would send", strings.TrimSpace(content.Method+" "+content.Address+" "+request.Summary(&content)))
+		}
 		add("Ready to continue", yesNo(need.Ready))
 	} else if r.Result != nil {
 		add("Outcome", outcome(*r.Result))

@@ -42,7 +42,7 @@ func TestAYesIsGoodOnceForWhatWasShown(t *testing.T) {
 	p.sees("Approved, once")
 	p.press("Continue")
 	child := p.run()
-	p.sees("Result", "A person approved it.")
+	p.sees("Result", "Approved by")
 	p.inspect("run")
 	rig.Equal(t, "orders", ordersTo(address), 1)
 	rig.Equal(t, "who approved", a.Effects(t, child)[0].Str("approved_by"), a.AwaitEvent(t, id, "approval.decided").Str("data.person"))
