@@ -12,6 +12,7 @@ const (
 	// Past mostTurns, the older half is folded. A fold keeps a line for each of the last mostFolded steps.
 	mostTurns   = 24
 	mostFolded  = 24
+	fewPages    = 3
 	longestStep = 120
 	// longestProse is what stays of a rambling reply once it is old.
 	longestProse = 600
@@ -63,8 +64,9 @@ func (h *history) allow(tokens int) {
 	}
 }
 
-func (h *history) pageRoom() int { return h.room * 2 / 3 }
-func (h *history) stepRoom() int { return h.room / 3 }
+func (h *history) pageRoom() int      { return h.room * 2 / 3 }
+func (h *history) manyPagesRoom() int { return h.room / 2 }
+func (h *history) stepRoom() int      { return h.room / 3 }
 
 // extend adds what the model has not seen yet, and compacts if that is due.
 func (h *history) extend(fresh []entry, squeeze int, standing func() []string) {
@@ -90,11 +92,15 @@ func (h *history) extend(fresh []entry, squeeze int, standing func() []string) {
 	}
 	h.show(unseen, len(h.entries))
 	unseenCount := len(h.entries) - unseen
-	if pages, _, _ := measure(h.entries); pages > h.pageRoom() || overflowed {
+	pages, steps, _ := measure(h.entries)
+	// A few pages may have the room that the steps leave free. More get less, so that requests stay about one size.
+	shrinks := pages > max(h.pageRoom(), h.room-steps) || (pages > h.manyPagesRoom() && h.wholePages() > fewPages) || overflowed
+	if shrinks {
 		h.shrink(unseen, pages)
 		h.rebase(unseen)
 	}
-	if _, steps, turns := measure(h.entries); turns > mostTurns || steps > h.stepRoom() {
+	// A fold that is nearly due goes with a shrink, so that the two cost one miss of the cache.
+	if _, steps, turns := measure(h.entries); turns > mostTurns || (shrinks && turns > mostTurns*5/6) || steps > h.stepRoom() {
 		h.fold(standing)
 		h.rebase(max(len(h.entries)-unseenCount, 0))
 	}
@@ -137,7 +143,7 @@ func (h *history) shrink(unseen, pages int) {
 	newest, current := h.newestPage(), h.current()
 	for i := range h.entries[:unseen] {
 		e := &h.entries[i]
-		if pages <= h.pageRoom()/2 {
+		if pages <= h.manyPagesRoom()/2 {
 			break
 		}
 		if (newest != nil && e.view.page == newest) || (i == current && h.squeeze == 0) {

@@ -15,6 +15,15 @@ func (h *history) newestPage() *browser.Page {
 	return nil
 }
 
+func (h *history) wholePages() (count int) {
+	for _, e := range h.entries {
+		if e.bulk() > 0 && e.view.changes == "" {
+			count++
+		}
+	}
+	return count
+}
+
 // current is the index of the newest entry that shows a page from its top, or -1.
 func (h *history) current() int {
 	for i, e := range slices.Backward(h.entries) {

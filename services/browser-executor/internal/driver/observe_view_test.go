@@ -2,6 +2,9 @@ package driver
 
 import (
 	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"regexp"
 	"slices"
 	"strconv"
@@ -227,5 +230,35 @@ func TestAViewHidesASecretThatMarkupSplits(t *testing.T) {
 		`<p>` + strings.Repeat("x", 995) + `lantern-9` + strings.Repeat("x", 500) + `</p><input aria-label=Copy value=lantern-9>`)
 	if strings.Count(view, browser.Mask) != 4 || strings.Contains(view, "tern") || strings.Contains(view, "| t |") {
 		t.Errorf("the view is:\n%s", view)
+	}
+}
+
+// BenchmarkClick compares a click's answer with and without the view, on a form and on a long table.
+func BenchmarkClick(b *testing.B) {
+	pages := map[string]string{
+		"form":  rows(10, `<p><label>Field %d <input></label>`),
+		"table": `<table>` + rows(5000, `<tr><td>Row %[1]d<td><a href="#%[1]d">Open %[1]d</a><td><button>Hold</button>`) + `</table>`,
+	}
+	for name, page := range pages {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			_, _ = io.WriteString(w, `<!doctype html><button onclick="out.textContent++">Count</button><p id=out>0</p>`+page)
+		}))
+		defer server.Close()
+		for _, view := range []bool{false, true} {
+			b.Run(fmt.Sprintf("%s/view=%t", name, view), func(b *testing.B) {
+				s, err := sharedBrowser().NewSession(b.Context(), SessionOptions{ID: "s1"})
+				if err != nil {
+					b.Fatal(err)
+				}
+				defer s.Close()
+				s.Do(b.Context(), browser.Action{Mode: browser.ModeAgent, View: view, Verb: browser.Navigate, URL: server.URL}, Hooks{})
+				for b.Loop() {
+					click := browser.Action{Mode: browser.ModeAgent, View: view, Verb: browser.Click, TargetID: "button-1"}
+					if answer := s.Do(b.Context(), click, Hooks{}).Answer; !answer.ActionOK {
+						b.Fatal(answer.Error)
+					}
+				}
+			})
+		}
 	}
 }
