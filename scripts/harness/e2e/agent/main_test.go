@@ -44,6 +44,9 @@ func routes() http.Handler {
 		<input type="file" aria-label="Attachment" onchange="out.textContent = 'chose ' + this.files[0].name">
 		<button onclick="out.textContent = 'confirmed ' + confirm('Sure?')">Ask</button><a href="/orders" target="_blank">Orders</a>
 		<p id="out"></p><div style="height: 3000px"></div><script>onscroll = () => out.textContent = "scrolled"</script>`))
+	mux.Handle("/roster", rig.Page(`<h1>House rules</h1><p>`+strings.Repeat("Guests leave by ten. ", 30)+`</p><div id=guests></div>
+		<button onclick="guests.insertAdjacentHTML('beforeend', '<input aria-label=Guest>')">Add a guest</button><input id=owner aria-label=Host>
+		<button onclick="out.textContent = owner.value + ' and ' + guests.children.length">Count</button><p id=out></p>`))
 	mux.HandleFunc("/large/{n}", func(w http.ResponseWriter, r *http.Request) {
 		_, _ = fmt.Fprintf(w, `<!doctype html><title>Page %s</title><a href="/large/%[1]s0">Next</a>`, r.PathValue("n"))
 		for row := range 400 {
