@@ -18,15 +18,19 @@ const (
 )
 
 // Schema is a compiled JSON Schema.
-type Schema struct{ compiled *jsonschema.Schema }
+type Schema struct {
+	compiled *jsonschema.Schema
+	meter    *meter
+}
 
-// Compile reads a schema. It may refer to itself, but to no file or URL.
+// Compile reads a schema. It may refer to itself, but to no file or URL. One that is too much work even for null is refused.
 func Compile(schema json.RawMessage) (*Schema, error) {
 	doc, err := jsonschema.UnmarshalJSON(bytes.NewReader(schema))
 	if err != nil {
 		return nil, err
 	}
-	compiler := jsonschema.NewCompiler()
+	m, compiler := &meter{}, jsonschema.NewCompiler()
+	compiler.UseRegexpEngine(m.compilePattern)
 	compiler.UseLoader(jsonschema.SchemeURLLoader{})
 	if err := compiler.AddResource(location, doc); err != nil {
 		return nil, err
@@ -37,11 +41,25 @@ func Compile(schema json.RawMessage) (*Schema, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return &Schema{compiled}, nil
+	seen := map[*jsonschema.Schema]bool{}
+	m.attach(compiled, seen)
+	for _, place := range dynamicAnchors(doc, location+"#") {
+		// A place that does not compile is data, such as an example.
+		if anchored, err := compiler.Compile(place); err == nil {
+			m.attach(anchored, seen)
+		}
+	}
+	m.start(nil)
+	_ = compiled.Validate(nil) // only its work matters
+	m.on = false
+	return &Schema{compiled, m}, m.spent
 }
 
 // Check returns an error that names each place where a value breaks the schema. No value counts as null.
-func (s *Schema) Check(value json.RawMessage) error {
+// It is safe for concurrent use and does not bound its work, so it is for the product's own schemas.
+func (s *Schema) Check(value json.RawMessage) error { return s.check(value, false) }
+
+func (s *Schema) check(value json.RawMessage, bounded bool) error {
 	if len(value) == 0 {
 		value = json.RawMessage("null")
 	}
@@ -49,10 +67,16 @@ func (s *Schema) Check(value json.RawMessage) error {
 	if err != nil {
 		return err
 	}
-	return explain(s.compiled.Validate(doc))
+	if bounded {
+		s.meter.start(doc)
+	}
+	if err = s.compiled.Validate(doc); s.meter.spent != nil {
+		return s.meter.spent
+	}
+	return explain(err)
 }
 
-// Check compiles a schema and checks one value. An empty schema allows anything.
+// Check compiles a caller's schema and checks one value, with a bound on the work. An empty schema allows anything.
 func Check(schema, value json.RawMessage) error {
 	if len(schema) == 0 {
 		return nil
@@ -61,7 +85,7 @@ func Check(schema, value json.RawMessage) error {
 	if err != nil {
 		return err
 	}
-	return s.Check(value)
+	return s.check(value, true)
 }
 
 func explain(err error) error {
@@ -69,16 +93,20 @@ func explain(err error) error {
 	if !ok {
 		return err
 	}
-	faults := leaves(invalid, nil)
-	if extra := len(faults) - maxFaults; extra > 0 {
-		faults = append(faults[:maxFaults], fmt.Sprintf("and %d more", extra))
+	found := leaves(invalid, nil)
+	var faults []string
+	for _, leaf := range found[:min(len(found), maxFaults)] {
+		faults = append(faults, leaf.Error())
+	}
+	if extra := len(found) - maxFaults; extra > 0 {
+		faults = append(faults, fmt.Sprintf("and %d more", extra))
 	}
 	return errors.New(strings.Join(faults, "; "))
 }
 
-func leaves(e *jsonschema.ValidationError, found []string) []string {
+func leaves(e *jsonschema.ValidationError, found []*jsonschema.ValidationError) []*jsonschema.ValidationError {
 	if len(e.Causes) == 0 {
-		return append(found, e.Error())
+		return append(found, e)
 	}
 	for _, cause := range e.Causes {
 		found = leaves(cause, found)
