@@ -201,10 +201,11 @@ func runVerbs() []Spec {
 		Params:  []Param{param("credential").on(InScripts), param("credential").on(InTools).required().called("name"), param("part").required()},
 	}, {
 		Verb: GoogleRequest, Offered: InScripts | InTools, check: checkMethod,
-		Summary: "Call a Google API with the person's connected account.",
+		Summary: "Call a Google API with the person's connected account. A mail is read as text, and is sent with the body " +
+			"{to, subject, text}, never in base64. A download becomes a file. To upload or attach one, give its id.",
 		Params: []Param{
 			param("method").on(InScripts), param("method").on(InTools).required().oneOf(methods()...), param("url").required(), param("body"),
-			param("as").on(InScripts),
+			param("file_id"), param("file_ids"), param("as").on(InScripts),
 		},
 	}, {
 		Verb: Expect, Offered: InScripts, aim: aim{id: "target_id", optional: true}, check: checkExpect,

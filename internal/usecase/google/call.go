@@ -31,6 +31,17 @@ type Call struct {
 	Body        []byte
 	// Shown is what a person approves: a mail's recipients, subject and text, or an upload's name.
 	Shown []browser.FormValue
+	// Encoded says that a person could not read the body itself.
+	Encoded bool
+}
+
+// AsForm is what is shown, and a digest of the body, as a URL-encoded form.
+func (c Call) AsForm(digest string) []byte {
+	var form []byte
+	for _, v := range c.Shown {
+		form = fmt.Appendf(form, "%s=%s&", url.QueryEscape(v.Label), url.QueryEscape(v.Value))
+	}
+	return append(form, "SHA-256="+digest...)
 }
 
 var (
@@ -113,7 +124,7 @@ func (c Call) asUpload(metadata map[string]json.RawMessage, files []File) (Call,
 	c.ContentType, c.Body = joinParts("multipart/related",
 		part{textproto.MIMEHeader{"Content-Type": {"application/json; charset=utf-8"}}, text},
 		part{textproto.MIMEHeader{"Content-Type": {file.mediaType()}}, file.Data})
-	c.Shown = append(showBody(text), browser.FormValue{Label: "File", Value: describeFile(file.Name, len(file.Data))})
+	c.Encoded, c.Shown = true, append(showBody(text), browser.FormValue{Label: "File", Value: describeFile(file.Name, len(file.Data))})
 	return c, nil
 }
 

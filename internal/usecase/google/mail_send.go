@@ -70,7 +70,7 @@ func (c Call) asMail(fields map[string]json.RawMessage, files []File) (Call, err
 	if err != nil {
 		return c, fault.New(fault.InvalidRequest, "raw is not a mail in base64 (%.200s); leave it out, and let body be %s", err, mailForm)
 	}
-	c.Shown = read.shown()
+	c.Encoded, c.Shown = true, read.shown()
 	return c, nil
 }
 

@@ -2,17 +2,15 @@ package job
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
-	"io"
 	"net/http"
-	"net/url"
 	"path"
 	"strings"
 
 	"github.com/ramtrail/ramtrail/internal/domain/account"
 	"github.com/ramtrail/ramtrail/internal/domain/policy"
+	"github.com/ramtrail/ramtrail/internal/domain/request"
 	"github.com/ramtrail/ramtrail/internal/usecase/google"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/browser"
@@ -21,31 +19,30 @@ import (
 )
 
 const (
-	largestGoogleAnswer = 1 << 20
-	longestShownBody    = 2000
+	longestShownValue = 20_000
+	// largestGoogleFiles bounds the files of one request together.
+	largestGoogleFiles = 64 << 20
 )
 
 // googleRequest calls one of Google's APIs with the account's token, which
 // nothing else sees. It is judged and recorded as a page's request would be.
 func (j *job) googleRequest(ctx context.Context) {
-	body := []byte(j.action.Body)
-	if text := ""; json.Unmarshal(body, &text) == nil {
-		body = []byte(text) // Models often send JSON as a string.
-	}
-	method := cmp.Or(strings.ToUpper(j.action.Method), http.MethodGet)
-	u, err := url.Parse(strings.TrimSpace(j.action.URL))
-	if err != nil || !j.google.Allows(u) {
-		j.reject(fault.New(fault.DestinationBlocked, "google_request reaches Google's API hosts alone").Advise("Use navigate for other sites."))
+	call, err := j.googleCall(ctx)
+	if err != nil {
+		j.reject(err)
 		return
 	}
-	origin, _ := account.ParseOrigin(u.String())
-	request := policy.Request{Method: method, URL: origin + u.RequestURI(), Origin: origin, ContentType: "application/json"}
-	write, refused := j.session.Enforcer.Screen(request)
+	origin, _ := account.ParseOrigin(call.URL.String())
+	judged := policy.Request{Method: call.Method, URL: origin + call.URL.RequestURI(), Origin: origin, ContentType: call.ContentType}
+	if call.OnlyAsks() {
+		judged.Method = http.MethodGet
+	}
+	write, refused := j.session.Enforcer.Screen(judged)
 	if refused != nil {
 		j.reject(refused)
 		return
 	}
-	scopes := google.ScopesFor(method, u)
+	scopes := google.ScopesFor(call.Method, call.URL)
 	token, err := j.google.Token(ctx, j.host.Actor, j.owner.Account, scopes)
 	if err != nil {
 		j.reject(err)
@@ -54,7 +51,7 @@ func (j *job) googleRequest(ctx context.Context) {
 	}
 	answered := func(int, string) {}
 	if write {
-		receipt, ok := j.admitGoogle(ctx, request, body)
+		receipt, ok := j.admitGoogle(ctx, judged, call)
 		if !ok {
 			return
 		}
@@ -62,14 +59,30 @@ func (j *job) googleRequest(ctx context.Context) {
 			answered = receipt.Answered
 		}
 	}
-	status, answer, err := callGoogle(ctx, request, token, body, answered)
-	if status == http.StatusUnauthorized {
-		j.google.Forget(token)
-		_, err = j.google.Token(ctx, j.host.Actor, j.owner.Account, scopes)
-		j.needConnection(err, scopes)
-	}
-	j.answerGoogle(status, bytes.ReplaceAll(answer, []byte(token), []byte(browser.Mask)), err)
+	status := j.sendToGoogle(ctx, call, token, answered)
 	j.finished.Answer.Uncertain = write && (status == 0 || status >= http.StatusInternalServerError)
+}
+
+func (j *job) googleCall(ctx context.Context) (google.Call, error) {
+	u, err := google.ParseURL(j.action.URL)
+	if err != nil || !j.google.Allows(u) {
+		return google.Call{}, fault.New(fault.DestinationBlocked, "google_request reaches Google's API hosts alone").Advise("Use navigate for other sites.")
+	}
+	var files []google.File
+	size := 0
+	for _, id := range j.action.Files() {
+		stored, data, err := j.host.Blobs.Get(ctx, j.owner.Account, id)
+		if fault.Is(err, fault.NotFound) {
+			err = fault.New(fault.NotFound, "%.80q names no file of this account", id).Advise("Use the id of a download, or of a file from POST /api/files.")
+		} else if size += len(data); size > largestGoogleFiles {
+			err = fault.New(fault.TooLarge, "the files have more than %d MB together", largestGoogleFiles>>20)
+		}
+		if err != nil {
+			return google.Call{}, err
+		}
+		files = append(files, google.File{Name: stored.Name, MediaType: stored.MediaType, Data: data})
+	}
+	return google.NewCall(j.action.Method, u, j.action.Body, files)
 }
 
 func (j *job) needConnection(err error, scopes []string) {
@@ -80,25 +93,35 @@ func (j *job) needConnection(err error, scopes []string) {
 	}
 }
 
-func (j *job) admitGoogle(ctx context.Context, r policy.Request, body []byte) (gate.Receipt, bool) {
+func (j *job) admitGoogle(ctx context.Context, r policy.Request, call google.Call) (gate.Receipt, bool) {
 	s := j.session
-	w := s.Enforcer.Describe(r, body)
-	w.Call, w.Effect = true, googleEffect(r)
+	w := s.Enforcer.Describe(r, call.Body)
+	if call.Encoded {
+		// The person sees what the bytes say. Their digest holds the yes to the bytes themselves.
+		digest := w.Record.BodySHA256
+		r.ContentType = "application/x-www-form-urlencoded"
+		w = s.Enforcer.Describe(r, call.AsForm(digest))
+		w.Record.BodySHA256 = digest
+	}
+	w.Call, w.Effect = true, googleEffect(call)
 	receipt, refused := s.Enforcer.AdmitWrite(ctx, w)
 	if refused == nil {
 		return receipt, true
 	}
 	if j.reject(refused); j.ask() {
-		j.finished.Need.Details.Form = []browser.FormValue{{Label: "Body", Value: shorten(s.Page.Mask(string(body)), longestShownBody)}}
+		d := &j.finished.Need.Details
+		d.Form = nil
+		for _, v := range call.Shown {
+			d.Form = append(d.Form, browser.FormValue{Label: v.Label, Value: shorten(request.MaskCards(s.Page.Mask(v.Value)), longestShownValue)})
+		}
 	}
 	return nil, false
 }
 
 // googleEffect names what a write does, where its method or its path says so.
-func googleEffect(r policy.Request) browser.Effect {
-	bare, _, _ := strings.Cut(r.URL, "?")
-	switch last := strings.ToLower(path.Base(bare)); {
-	case r.Method == http.MethodDelete, last == "trash", last == "batchdelete":
+func googleEffect(call google.Call) browser.Effect {
+	switch last := strings.ToLower(path.Base(call.URL.Path)); {
+	case call.Method == http.MethodDelete, last == "trash", last == "batchdelete":
 		return browser.Delete
 	case last == "send":
 		return browser.Send
@@ -106,60 +129,63 @@ func googleEffect(r policy.Request) browser.Effect {
 	return ""
 }
 
-// callGoogle sends a request once, on a new connection, and follows no redirect.
-func callGoogle(ctx context.Context, r policy.Request, token string, body []byte, answered func(int, string)) (int, []byte, error) {
-	var response *http.Response
-	request, err := http.NewRequestWithContext(ctx, r.Method, r.URL, bytes.NewReader(body))
-	if err == nil {
-		request.Header.Set("Authorization", "Bearer "+token)
-		request.Header.Set("Content-Type", "application/json")
-		response, err = (&http.Transport{DisableKeepAlives: true, Protocols: onlyHTTP1()}).RoundTrip(request)
-	}
+// sendToGoogle sends a request once, on a new connection, and follows no redirect. It returns Google's status, or 0.
+func (j *job) sendToGoogle(ctx context.Context, call google.Call, token string, answered func(int, string)) int {
+	response, err := j.google.Send(ctx, call, token)
 	if err != nil {
 		cause, _ := gate.Explain(err)
 		answered(0, cause)
-		return 0, nil, fault.New(fault.ActionFailed, "Google did not answer: %s", cause).Advise("Check whether it took effect before you send it again.")
+		j.fail(fault.New(fault.ActionFailed, "Google did not answer: %s", cause).Advise("Check whether it took effect before you send it again."))
+		return 0
 	}
 	defer func() { _ = response.Body.Close() }()
 	answered(response.StatusCode, "")
-	answer, err := io.ReadAll(io.LimitReader(response.Body, largestGoogleAnswer+1))
-	switch {
-	case err != nil:
-		return response.StatusCode, nil, fault.New(fault.ActionFailed, "Google's answer broke off")
-	case len(answer) > largestGoogleAnswer:
-		return response.StatusCode, nil, fault.New(fault.TooLarge, "Google's answer is over %d bytes", largestGoogleAnswer).
-			Advise("Ask for fewer results, or fewer fields.")
+	answer, err := call.Read(response, !j.action.Agent())
+	answer.Body = bytes.ReplaceAll(answer.Body, []byte(token), []byte(browser.Mask))
+	scopes := google.ScopesFor(call.Method, call.URL)
+	if response.StatusCode == http.StatusUnauthorized {
+		j.google.Forget(token)
+		_, err = j.google.Token(ctx, j.host.Actor, j.owner.Account, scopes)
+	} else if scope := call.ScopeLacking(response, answer.Body); scope != "" && !j.google.Granted(ctx, j.owner.Account, scope) {
+		scopes, err = []string{scope}, fault.New(fault.ConnectionMissing, "the Google connection lacks the scope %.200s", scope)
 	}
-	return response.StatusCode, answer, nil
-}
-
-func onlyHTTP1() *http.Protocols {
-	var protocols http.Protocols
-	protocols.SetHTTP1(true)
-	return &protocols
-}
-
-// answerGoogle gives the status and the body, which stays JSON if it is.
-func (j *job) answerGoogle(status int, body []byte, err error) {
+	j.needConnection(err, scopes)
 	if err == nil {
-		result := struct {
-			Status int `json:"status"`
-			Body   any `json:"body"`
-		}{status, j.session.Page.Mask(string(body))}
-		if masked := j.session.Page.MaskBytes(body); json.Valid(masked) {
-			result.Body = json.RawMessage(masked)
-		}
-		j.finished.Answer.Result, err = json.Marshal(result)
+		err = j.answerGoogle(response.StatusCode, answer)
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		j.fail(err)
-	case status >= http.StatusMultipleChoices:
-		j.fail(fault.New(fault.ActionFailed, "Google answered %d: %s", status, shorten(j.session.Page.Mask(string(body)), 500)).
-			Advise("Read Google's answer before you send another request."))
-	default:
+	} else {
 		j.succeed()
 	}
+	return response.StatusCode
+}
+
+// answerGoogle gives the status and the body, which stays JSON if it is. A file becomes an artifact.
+func (j *job) answerGoogle(status int, answer google.Answer) (err error) {
+	a, page := &j.finished.Answer, j.session.Page
+	result := struct {
+		Status int    `json:"status"`
+		Body   any    `json:"body"`
+		FileID string `json:"file_id,omitempty"`
+	}{Status: status, Body: page.Mask(string(answer.Body))}
+	if masked := page.MaskBytes(answer.Body); json.Valid(masked) {
+		result.Body = json.RawMessage(masked)
+	}
+	if file := answer.File; file != nil {
+		artifact, err := j.keep("download", file.Name, file.MediaType, file.Data)
+		if err != nil {
+			return err
+		}
+		result.FileID = artifact.ID
+		a.Downloads = append(a.Downloads, browser.Download{ID: artifact.ID, Name: artifact.Name, Size: artifact.Size, SHA256: artifact.SHA256})
+	}
+	if a.Result, err = json.Marshal(result); err != nil || status < http.StatusMultipleChoices {
+		return err
+	}
+	const longestQuote = 500
+	return fault.New(fault.ActionFailed, "Google answered %d: %s", status, shorten(page.Mask(string(answer.Body)), longestQuote)).
+		Advise("Read Google's answer before you send another request.")
 }
 
 func shorten(text string, most int) string {
