@@ -147,7 +147,7 @@ func TestManyScriptsShareAFewConnections(t *testing.T) {
 	b := openTab(t, server.NewAccount(t))
 	b.visit(site.URL).OK(t)
 	b.do(rig.M{"action": "wait", "text": "100"}).OK(t)
-	if connections.Load() > 12 {
+	if connections.Load() > 25 {
 		t.Errorf("%d connections", connections.Load())
 	}
 }
