@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -17,32 +16,6 @@ import (
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/client"
 )
-
-type runsEffects struct {
-	oneRun
-	query
-}
-
-func (c runsEffects) Run(ctx context.Context, env Env) error {
-	return ask(c.query, env, func(gateway *client.Client) (api.EffectList, error) { return gateway.Effects(ctx, c.ID) }, effectRows)
-}
-
-func effectRows(list api.EffectList) [][]string {
-	rows := [][]string{{"TIME", "STATE", "STATUS", "METHOD", "URL", "NOTE"}}
-	for _, e := range list.Effects {
-		status, note := "-", e.Reason
-		if e.Status != 0 {
-			status = strconv.Itoa(e.Status)
-		}
-		if e.ApprovedBy != nil {
-			note = "approved by " + *e.ApprovedBy
-		} else if e.SignIn {
-			note = cmp.Or(note, "signs in")
-		}
-		rows = append(rows, []string{moment(e.At), e.State, status, e.Method, e.URL, note})
-	}
-	return rows
-}
 
 type runsRecipe struct {
 	oneRun

@@ -145,6 +145,7 @@ type Intervention struct {
 
 // Effect is a write that a run's browser sent, or was kept from sending.
 type Effect struct {
+	ID         string    `json:"id,omitempty"`
 	At         time.Time `json:"at"`
 	Method     string    `json:"method"`
 	URL        string    `json:"url"`
@@ -157,7 +158,18 @@ type Effect struct {
 	Reason string `json:"reason,omitempty"`
 	// SignIn marks a write that passed because it signs in.
 	SignIn bool `json:"sign_in,omitempty"`
-	// EventID is the event of run RunID that last recorded it.
+	// Content is its fields, decoded and masked.
+	Content *Content `json:"content,omitempty"`
+	// Pending says that its answer is still awaited. Until then its state is "uncertain".
+	Pending bool `json:"pending,omitempty"`
+	// Own marks the page's own write, such as a heartbeat, which no action caused.
+	Own bool `json:"page_own,omitempty"`
+	// Person is who sent it by hand, while in control of the browser.
+	Person string `json:"person,omitempty"`
+	// InDoubt says that it is for a person to find out whether it happened. Settled is their word.
+	InDoubt bool        `json:"in_doubt,omitempty"`
+	Settled *Settlement `json:"settled,omitempty"`
+	// EventID is the event of run RunID that last recorded it. It is 0 until the action under way ends.
 	RunID      string  `json:"run_id"`
 	EventID    int     `json:"event_id"`
 	ApprovedBy *string `json:"approved_by"`

@@ -100,6 +100,7 @@ const (
 	ReasonProviderQuota     = "provider_quota"
 	ReasonSensitiveEffect   = "sensitive_effect"
 	ReasonHeldWrite         = "held_write"
+	ReasonReadRequest       = "read_request"
 	ReasonApproveWrites     = "approve_writes"
 )
 
@@ -128,6 +129,8 @@ type Details struct {
 	// Method and URL are a write's. URL alone is the page's.
 	Method string `json:"method,omitempty"`
 	URL    string `json:"url,omitempty"`
+	// Rule is what a yes to a read_request adds to the reads of the site.
+	Rule *RequestRule `json:"rule,omitempty"`
 	// Requests are the writes to approve, decoded, and Page what the page said as they were sent.
 	Requests []Content    `json:"requests,omitempty"`
 	Page     *PageSummary `json:"page,omitempty"`

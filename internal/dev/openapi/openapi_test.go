@@ -15,7 +15,7 @@ var update = flag.Bool("update", false, "write the documents anew")
 
 func TestTheDocumentsAreCurrent(t *testing.T) {
 	for path, parts := range map[string][]string{
-		"../../../schemas/openapi.json":         {"base", "browser", "files", "runs", "recipes", "batches", "sites", "story", "account", "admin", "people", "computers", "service"},
+		"../../../schemas/openapi.json":         {"base", "browser", "files", "runs", "recipes", "batches", "sites", "story", "account", "sites", "settle", "admin", "people", "computers", "service"},
 		"../../../schemas/browser.openapi.json": {"base", "browser", "files"},
 	} {
 		built, err := openapi.Build(os.DirFS("../../.."), parts...)

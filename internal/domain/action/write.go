@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/ramtrail/ramtrail/pkg/api"
+	"github.com/ramtrail/ramtrail/pkg/browser"
 )
 
 // Request is a write as it is recorded: with secrets masked, and its body as a hash and as fields.
@@ -18,6 +19,8 @@ type Request struct {
 	Navigation bool `json:"navigation,omitempty"`
 	// Content is its fields, decoded and masked.
 	Content *api.Content `json:"content,omitempty"`
+	// Effect is the label of the action that caused it, if that had one.
+	Effect browser.Effect `json:"effect,omitempty"`
 	// Own marks the page's own write, such as a beacon or a heartbeat, which no action caused.
 	Own bool `json:"own,omitempty"`
 	// AfterWrite marks an own write that is new, and follows an action's write to its origin: it may be that write's second half.

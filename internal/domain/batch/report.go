@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ramtrail/ramtrail/internal/domain/action"
@@ -21,6 +22,8 @@ const (
 type Trail struct {
 	*run.Run
 	writes map[int]action.Write
+	// settlements are what people found of its writes, and of those of the runs before it.
+	settlements []run.WriteSettled
 	// lost says that the browser went before the run had come to its result.
 	lost, concluded     bool
 	restored, throttled bool
@@ -47,6 +50,8 @@ func (t *Trail) Apply(e fact.Entry) {
 		if f.SignIn && f.Left() {
 			t.signIn, t.inside = f.Write, false
 		}
+	case run.WriteSettled:
+		t.settlements = append(t.settlements, f)
 	case run.Started:
 		t.see(f.Answer)
 	case run.ActionFinished:
@@ -109,6 +114,17 @@ type evidence struct {
 	lost, throttled        bool
 }
 
+func wordOn(chain []*Trail, runID string, write int) *api.Settlement {
+	for _, t := range chain {
+		for _, s := range t.settlements {
+			if s.Run == runID && s.Write == write {
+				return &s.Settlement
+			}
+		}
+	}
+	return nil
+}
+
 func gather(chain []*Trail) (e evidence) {
 	for _, t := range chain {
 		// What an erased run did is unknown, and so is what a restored one did after the backup.
@@ -119,6 +135,7 @@ func gather(chain []*Trail) (e evidence) {
 			if !w.Left() || w.SignIn || (w.Own && !t.declares(w)) {
 				continue
 			}
+			w.Settled = cmp.Or(w.Settled, wordOn(chain, t.ID, w.ID))
 			e.sent, e.undone = e.sent || w.MayHaveHappened(), e.undone || !w.MayHaveHappened()
 			e.doubtful = e.doubtful || (w.State == action.Uncertain && w.Settled == nil)
 		}

@@ -29,6 +29,7 @@ var mappings = map[string]Mapping{
 	run.ControlTaken{}.Type():       {Intervention: true},
 	run.ControlReleased{}.Type():    {Intervention: true},
 	run.ApprovalDecided{}.Type():    {Intervention: true},
+	run.WriteSettled{}.Type():       {Intervention: true},
 	run.Continued{}.Type():          {Intervention: true},
 	run.Completed{}.Type():          {Notice: true},
 	run.Failed{}.Type():             {Notice: true},

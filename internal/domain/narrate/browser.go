@@ -32,7 +32,14 @@ func (n *Narrator) browser(e fact.Entry) (Line, bool) {
 	case run.ActionFinished:
 		return n.finished(f), true
 	case run.WriteRecorded:
-		return n.written(f.Write), true
+		line := n.written(f.Write)
+		if f.Own && !f.Holds() && f.ApprovedBy == "" {
+			// A list of writes sums the page's own up.
+			line.Kind, line.Trouble = "", false
+		}
+		return line, true
+	case run.WriteSettled:
+		return settled(f), true
 	case run.SessionLost:
 		return trouble(api.StepRun, "The browser was lost: %s", ended(f.Cause)), true
 	case run.Closing:

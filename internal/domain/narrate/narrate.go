@@ -165,6 +165,8 @@ func model(e fact.Entry) (Line, bool) {
 		return say(api.StepReason, "Noted: %s", f.Text), true
 	case run.CallsDropped:
 		return Line{Detail: fmt.Sprintf("Left %s undone: %s", Count(len(f.Calls), "call"), ended(f.Reason))}, true
+	case run.CallRefused:
+		return Line{Detail: "Turned a call down: " + ended(f.Reason)}, true
 	case run.Nudged:
 		return Line{Detail: f.Text}, true
 	}

@@ -96,5 +96,7 @@ func TestEveryFactOfARunHasWordsOrIsBookkeeping(t *testing.T) {
 func FuzzEvent(f *testing.F) {
 	f.Add("action.finished", []byte(`{"targets": [{"kind": "text"}], "answer": {"action_ok": true, "action": "fill_form"}}`))
 	f.Add("run.paused", []byte(`[]`))
-	f.Fuzz(func(_ *testing.T, kind string, data []byte) { new(narrate.Narrator).Event(api.Event{Type: kind, Data: data}) })
+	f.Fuzz(func(_ *testing.T, kind string, data []byte) {
+		new(narrate.Narrator).Event(api.Event{Type: kind, Data: data})
+	})
 }

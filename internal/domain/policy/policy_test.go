@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/ramtrail/ramtrail/internal/domain/action"
+	"github.com/ramtrail/ramtrail/internal/domain/site"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 )
@@ -92,9 +93,11 @@ func TestWhatReads(t *testing.T) {
 		click(browser.Send, Control{}).sends(write("POST /search"), "reads")
 
 	b := browse(t, mutating)
-	b.UseSites([]api.RequestRule{{URL: shop + "/rpc"}}, []api.RequestRule{{URL: shop + "/noise"}})
-	b.sends(write("POST /rpc"), "reads").sends(write("POST /noise"), "blocked, own").
-		click(browser.Delete, Control{}).sends(write("POST /rpc"), asks).sends(write("POST /noise"), asks)
+	known := func(w *Write) {
+		w.Site = site.Rules{Reads: []api.RequestRule{{URL: "/rpc"}}, Quiet: []api.RequestRule{{URL: "/noise"}}}
+	}
+	b.sends(write("POST /rpc", known), "reads").sends(write("POST /noise", known), "blocked, own").
+		click(browser.Delete, Control{}).sends(write("POST /rpc", known), asks).sends(write("POST /noise", known), asks)
 }
 
 func TestReaches(t *testing.T) {

@@ -20,8 +20,6 @@ import (
 // write, Judge, then commits what the verdict says, then Record.
 type Session struct {
 	rules action.Policy
-	// reads and quiet are the rules of the account's sites.
-	reads, quiet []api.RequestRule
 
 	// acting says that an action is under way, and doing what it has got to.
 	acting bool
@@ -81,9 +79,6 @@ type input struct {
 func (s *Session) Begin(p action.Policy) {
 	s.rules, s.acting, s.doing = p, true, Looks
 }
-
-// UseSites gives the session the rules of the account's sites.
-func (s *Session) UseSites(reads, quiet []api.RequestRule) { s.reads, s.quiet = reads, quiet }
 
 // Act says what the action is about to do.
 func (s *Session) Act(step Step) {

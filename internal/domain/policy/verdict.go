@@ -68,11 +68,12 @@ func (v Verdict) Stopped(why string) Verdict {
 // changes nothing, so it may be asked again if that ledger has moved on.
 func (s *Session) Judge(w Write, l *action.Ledger) Verdict {
 	effect := s.labelOf(w)
-	own := s.own(w, effect) || (effect == "" && !w.Call && w.Decoded.Matches(s.quiet))
+	own := s.own(w, effect) || (effect == "" && !w.Call && w.Decoded.Matches(w.Site.Quiet))
 	if own {
 		effect = ""
 	}
 	v := Verdict{Outcome: Send, Sent: action.WriteSent{Request: w.Record, Person: w.Person}, effect: effect}
+	v.Sent.Effect = effect
 	signsIn := s.signIn.covers(w, effect) && (!own || w.Secret || s.signIn.chain)
 	if v.Sent.Own = own && !signsIn; v.Sent.Own {
 		v.Sent.Content = request.Brief(w.Record.Content)
@@ -86,7 +87,7 @@ func (s *Session) Judge(w Write, l *action.Ledger) Verdict {
 		return v.as(Block, "%s is a passthrough host, whose writes cannot be checked, so this run cannot reach it", w.Origin)
 	case w.Person != "":
 		v.Sent.SignIn = w.Secret
-	case v.Sent.Own && w.Decoded.Matches(s.quiet):
+	case v.Sent.Own && w.Decoded.Matches(w.Site.Quiet):
 		return v.as(Block, "a quiet rule of the site drops it")
 	case !r.AllowMutations && !signsIn:
 		return v.as(Block, "this run is read-only (allow_mutations is false)")

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ramtrail/ramtrail/internal/domain/action"
 	"github.com/ramtrail/ramtrail/internal/domain/request"
+	"github.com/ramtrail/ramtrail/internal/domain/site"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 )
 
@@ -42,6 +43,8 @@ type Write struct {
 	Decoded *request.Decoded
 	// Record is the request as it may be stored. It has its Content.
 	Record action.Request
+	// Site is what the account's sites say of its origin.
+	Site site.Rules
 	// Secret says that it carries a password or a code that the session knows of.
 	Secret bool
 	// Person is who is in control of the browser, if anyone is.
@@ -77,7 +80,7 @@ func (s *Session) onlyReads(w Write, effect browser.Effect) bool {
 		return true
 	case !request.MayRead(w.Method):
 		return false
-	case effect == "" && w.Decoded.Matches(s.reads):
+	case effect == "" && w.Decoded.Matches(w.Site.Reads):
 		return true
 	}
 	// "Send" is also what a search form's button may say, and the run's own list then settles it.

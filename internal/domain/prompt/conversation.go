@@ -60,6 +60,10 @@ func (c *Conversation) Apply(e fact.Entry) {
 		c.finished(f)
 	case run.WriteRecorded:
 		c.writes.record(f.Write)
+	case run.WriteSettled:
+		c.settled(f)
+	case run.CallRefused:
+		c.answer(f.Call, failed("Not done: "+oneLine(f.Reason)+"."))
 	case run.HandedOver:
 		if f.Repair != nil {
 			c.tell(repairRequest(f))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/ramtrail/ramtrail/internal/domain/action"
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/internal/domain/run"
 	"github.com/ramtrail/ramtrail/pkg/api"
@@ -113,7 +114,9 @@ func (c *Conversation) decided(f run.ApprovalDecided) {
 			what = clip(oneLine(d.Method+" "+d.URL), longestStep)
 		}
 	}
-	if c.forwards = f.Approved && c.paused != nil && c.paused.Details.Waiting; c.forwards {
+	if c.paused != nil && c.paused.Reason == api.ReasonReadRequest && f.Approved {
+		c.tell("A person ruled that " + what + " only reads, and so do requests like it. Do again what was blocked.")
+	} else if c.forwards = f.Approved && c.paused != nil && c.paused.Details.Waiting; c.forwards {
 		c.tell("A person said yes to " + what + ".")
 	} else if f.Approved {
 		c.tell("A person said yes to " + what + ". It has not been done yet: do it again, once, with exactly the same values.")
@@ -132,6 +135,23 @@ func (c *Conversation) forwarded(f run.Started) {
 		c.tell("Its request did not leave, since the page was reloaded or handled meanwhile. Unless a person has done it by hand, do it again, once, with exactly the same values.")
 	}
 	c.forwards = false
+}
+
+// settled passes on a person's word, which takes the place of the doubt that the run paused for.
+func (c *Conversation) settled(f run.WriteSettled) {
+	word := "it did not take effect, so it may be done again"
+	if f.Happened {
+		word = "it took effect, so do not do it again"
+	}
+	name := nameOf(action.Write{WriteSent: action.WriteSent{Request: action.Request{Method: f.Method, URL: f.URL}}})
+	c.writes.settle(name, "sent, and a person found that "+word)
+	text := fmt.Sprintf("A person checked on %s, sent at %s: %s.", name, f.SentAt.UTC().Format("15:04:05 UTC"), word)
+	if f.Note != "" {
+		text += " They say: " + quote(f.Note)
+	}
+	if c.pin(text); c.paused != nil && c.paused.Reason == api.ReasonUncertainEffect && c.paused.Details.URL == f.URL {
+		c.paused = nil
+	}
 }
 
 func listCredentials(credentials []run.CredentialName) string {

@@ -101,6 +101,8 @@ func understand(written chat.ToolCall, request api.RunRequest) (run.Call, error)
 		return finish(a, request.ResultSchema)
 	case "request_takeover":
 		return pause(api.NeedTakeover, api.ReasonAgentRequest, api.Details{Message: a.Reason}), nil
+	case "request_read":
+		return pause(api.NeedApproval, api.ReasonReadRequest, api.Details{Message: a.Reason}), nil
 	case "request_connection":
 		return pause(api.NeedConnection, api.ReasonConnectionMissing, api.Details{Provider: a.Provider, Scopes: a.Scopes}), nil
 	case "request_credential":

@@ -39,6 +39,7 @@ func TestEveryToolIsUnderstood(t *testing.T) {
 		"note":               {`{"text":"42"}`, `"note":"42"`},
 		"fill_credential":    {`{"field_id":"field-1","name":"shop","part":"totp"}`, `"credential":"shop","part":"totp"`},
 		"google_request":     {`{"method":"POST","url":"https://example.com","body":{"a":1}}`, `"method":"POST","body":{"a":1}`},
+		"request_read":       {`{"reason":"It pages"}`, `"type":"approval","reason":"read_request"`},
 		"request_takeover":   {`{"reason":"A code"}`, `"type":"takeover","reason":"agent_request","details":{"message":"A code"}`},
 		"request_credential": {`{"name":"shop","origin":"HTTPS://Example.com:443/login"}`, `"name":"shop","origin":"https://example.com"`},
 		"request_connection": {`{"provider":"google","scopes":["mail"]}`, `"provider":"google","scopes":["mail"]`},

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ramtrail/ramtrail/internal/domain/action"
+	"github.com/ramtrail/ramtrail/internal/domain/request"
 )
 
 // A page's analytics can write on every step, so both lists are bounded.
@@ -23,6 +24,7 @@ type writes struct {
 	endpoints []endpoint
 	// counted is the id of the newest write of this run that endpoints count.
 	counted int
+	own     ownWrites
 }
 
 type endpoint struct {
@@ -31,6 +33,9 @@ type endpoint struct {
 }
 
 func (w *writes) record(write action.Write) {
+	if w.own.record(write) {
+		return
+	}
 	w.untold = append(slices.DeleteFunc(w.untold, func(u action.Write) bool { return u.ID == write.ID }), write)
 	if len(w.untold) > mostNews {
 		w.untold, w.skipped = w.untold[1:], w.skipped+1
@@ -54,12 +59,25 @@ func (w *writes) news() string {
 	var out strings.Builder
 	for _, write := range w.untold {
 		fmt.Fprintf(&out, "\nWrite %s: %s.", nameOf(write), fate(write))
+		if fields := request.Summary(write.Content); fields != "" && !write.SignIn {
+			out.WriteString(" Its fields: " + fields + ".")
+		}
+		if write.State == action.Blocked && write.Method == "POST" && write.Effect == "" && write.Content != nil {
+			out.WriteString(" If it only reads, as a search or paging does, call request_read.")
+		}
 	}
 	if w.skipped > 0 {
 		fmt.Fprintf(&out, "\n%d earlier writes are not listed.", w.skipped)
 	}
 	w.untold, w.skipped = nil, 0
-	return out.String()
+	return out.String() + w.own.news()
+}
+
+// settle replaces what is known of the last write to an endpoint.
+func (w *writes) settle(name, fate string) {
+	if i := slices.IndexFunc(w.endpoints, func(e endpoint) bool { return e.name == name }); i >= 0 {
+		w.endpoints[i].last = fate
+	}
 }
 
 // sent sums up the writes that have left the browser.

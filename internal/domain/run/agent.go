@@ -55,6 +55,8 @@ func (r *Run) dispatch(c Call) []fact.Fact {
 		return fact.List(ActionRequested{Op: r.nextOp(a), Call: c.ID})
 	case c.Finish != nil:
 		return r.finishWith(*c.Finish)
+	case c.Need != nil && c.Need.Reason == api.ReasonReadRequest:
+		return r.requestRead(c)
 	case c.Need != nil:
 		return fact.List(Pausing{*c.Need})
 	case c.Problem != "":

@@ -123,7 +123,10 @@ func (r *Run) applyBrowser(e fact.Entry) {
 	case Attended, PreparationUnknown, Ending:
 		r.op = nil
 	case WriteRecorded:
-		r.record(f.Write)
+		r.record(r.settled(f.Write))
+		r.noteRefusal(f.Write)
+	case WriteSettled:
+		r.applySettlement(f)
 	case Fenced:
 		r.op, r.unfenced, r.attended = nil, false, false
 	case SessionLost:

@@ -116,7 +116,7 @@ func (r *Run) passOnAnswer(left *Inherited) {
 	case r.Decision == nil:
 	case !r.Decision.Approved:
 		left.Grant, left.Approved, left.Denied = nil, nil, union(left.Denied, r.Decision.Fingerprint)
-	case r.overtaken:
+	case r.overtaken || r.AsksToRead():
 		left.Grant, left.Approved = nil, nil
 	default:
 		d := r.Need.Details

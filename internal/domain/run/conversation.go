@@ -85,6 +85,8 @@ func (r *Run) applyConversation(e fact.Entry) {
 		r.ran(f.Call, f)
 	case Noted:
 		r.ran(f.Call, ActionFinished{})
+	case CallRefused:
+		r.ran(f.Call, ActionFinished{})
 	case CallsDropped, SessionLost:
 		r.calls = nil
 	}

@@ -73,6 +73,9 @@ func Explain(n api.Need) string {
 
 func explainApproval(n api.Need) string {
 	d := n.Details
+	if d.Rule != nil {
+		return explainRead(d)
+	}
 	what := strings.TrimSpace(d.Method + " " + cmp.Or(d.URL, d.Origin))
 	if d.Control != "" {
 		what = fmt.Sprintf("%q on %s", d.Control, d.Origin)
@@ -110,6 +113,8 @@ func ExplainEarlier(w api.EarlierWrite) string {
 	}
 	if w.State == string(action.Uncertain) {
 		fate = "may or may not have taken effect"
+	} else if w.State == stateHappened {
+		fate = "a person found that it took effect"
 	}
 	return fmt.Sprintf("%s %s %s at %s, and %s", w.Method, w.URL, how, w.At.UTC().Format("15:04:05 UTC on 2 January"), fate)
 }

@@ -57,10 +57,12 @@ type Run struct {
 	// op is the Preparing, ActionRequested, Attending or Closing that has no result yet.
 	op pending
 	// unfenced says that the ledger may admit writes.
-	unfenced   bool
-	unanswered []action.Write
-	pageID     string
-	notBefore  time.Time
+	unfenced    bool
+	unanswered  []action.Write
+	refused     []refusal
+	settlements []WriteSettled
+	pageID      string
+	notBefore   time.Time
 
 	pausing        *api.Need
 	attended       bool

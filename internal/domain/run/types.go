@@ -11,7 +11,7 @@ func Facts() []fact.Fact {
 		Noted{}, CallsDropped{}, Nudged{}, Pausing{}, Paused{}, ControlTaken{},
 		Attending{}, Attended{}, ControlReleased{}, ApprovalDecided{}, Releasing{}, Ending{},
 		Closing{}, Closed{}, Freed{}, Continued{}, CancelRequested{}, Cancelled{},
-		Completed{}, Failed{}, Erased{}, Moved{},
+		Completed{}, Failed{}, Erased{}, WriteSettled{}, CallRefused{}, Moved{},
 	)
 }
 

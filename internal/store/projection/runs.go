@@ -167,7 +167,9 @@ func (s *story) add(ctx context.Context, batch readmodel.Batch, c Decoded) (err 
 	}
 	for _, e := range c.Entries {
 		if w, ok := e.Fact.(run.WriteRecorded); ok {
-			item(readmodel.Effects, w.ID, effect(w.Write, s.ID, e.ID))
+			item(readmodel.Effects, w.ID, Effect(w.Write, s.ID, e.ID))
+		} else if settled, ok := e.Fact.(run.WriteSettled); ok {
+			item(readmodel.Settlements, e.ID, settled)
 		}
 		for i, a := range artifacts(e.Fact) {
 			item(readmodel.Artifacts, e.ID*artifactsPerEvent+i, a)

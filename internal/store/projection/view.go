@@ -32,10 +32,13 @@ func View(r *run.Run) api.Run {
 	return v
 }
 
-func effect(w action.Write, runID string, event int) api.Effect {
+// Effect is a write as clients see it, given the event that last recorded it.
+func Effect(w action.Write, runID string, event int) api.Effect {
 	return api.Effect{
 		At: w.At, Method: w.Method, URL: w.URL, BodySHA256: w.BodySHA256, State: string(w.State), Status: w.Status,
 		Reason: w.Reason, SignIn: w.SignIn, RunID: runID, EventID: event, ApprovedBy: optional(w.ApprovedBy),
+		ID: api.EffectID(runID, w.ID), Content: w.Content, Own: w.Own, Person: w.Person,
+		InDoubt: w.State == action.Uncertain && (w.Holds() || !w.Own),
 	}
 }
 

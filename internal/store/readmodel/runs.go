@@ -23,8 +23,9 @@ const (
 
 // The kinds of item that a run has.
 const (
-	Effects   = "effect"
-	Artifacts = "artifact"
+	Effects     = "effect"
+	Settlements = "settlement"
+	Artifacts   = "artifact"
 )
 
 // maxPageBytes ends a page of events early, so that large events cannot make it huge.
@@ -129,8 +130,8 @@ func (db *DB) Events(ctx context.Context, r Run, after, limit int) ([]api.Event,
 	return events, nil
 }
 
-// Items reads a run's Effects or Artifacts, oldest first.
-func Items[Item api.Effect | api.Artifact](ctx context.Context, db *DB, r Run, kind string) ([]Item, error) {
+// Items reads a run's Effects, Settlements or Artifacts, oldest first.
+func Items[Item any](ctx context.Context, db *DB, r Run, kind string) ([]Item, error) {
 	documents, err := db.Queries.Items(ctx, queries.ItemsParams{Run: r.Seq, Kind: kind})
 	items := make([]Item, len(documents))
 	for i := 0; i < len(documents) && err == nil; i++ {

@@ -28,6 +28,8 @@ type plan struct {
 	Options *[]string
 	Slider  slider
 	Target  browser.Target
+	// Password tells a password from a part of a card, which the page reports for itself.
+	Password bool
 }
 
 // field is a control and what it is to hold.
@@ -96,6 +98,8 @@ func (j *job) fillCredential(ctx context.Context) error {
 		// Sites print the user name all over, in URLs too; only its field hides it.
 		if err == nil && j.a.Part != "username" {
 			j.s.secrets.Add(secret)
+		} else if err == nil {
+			j.s.update(func() { j.s.userNames = append(j.s.userNames, secret) })
 		}
 		if err == nil && j.a.Part == "totp" {
 			// A page may draw each digit of a code in a box of its own.
@@ -236,7 +240,7 @@ func (j *job) enter(ctx context.Context, f field, p plan, next *field) (*plan, e
 
 func (j *job) sendEntry(ctx context.Context, f field, p plan) error {
 	text := strings.Join(f.entry.Values, "")
-	if p.Target.Secret {
+	if p.Password {
 		j.s.secrets.Add(text)
 	}
 	if p.By == "none" {

@@ -52,6 +52,8 @@ type Session struct {
 	activity activity
 	// personal says that a person, not an action, gave the last input.
 	personal bool
+	// userNames are those that were filled from the vault.
+	userNames []string
 	// vaulted says that a field has been filled from the vault.
 	vaulted    bool
 	dialogs    dialogPolicy

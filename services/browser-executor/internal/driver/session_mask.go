@@ -1,11 +1,22 @@
 package driver
 
 import (
+	"slices"
 	"unicode/utf8"
+
+	"github.com/ramtrail/ramtrail/pkg/browser"
 )
 
 // Mask replaces every secret that the session knows of, plain or escaped.
 func (s *Session) Mask(text string) string { return s.secrets.Mask(text) }
+
+// MaskField is Mask for the value of a request's field, which may also be a user name from the vault.
+func (s *Session) MaskField(value string) string {
+	if read(s, func() bool { return slices.Contains(s.userNames, value) }) {
+		return browser.Mask
+	}
+	return s.Mask(value)
+}
 
 // Hide adds a secret that no action typed.
 func (s *Session) Hide(secret string) { s.secrets.Add(secret) }

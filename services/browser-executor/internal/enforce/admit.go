@@ -7,6 +7,7 @@ import (
 	"github.com/ramtrail/ramtrail/internal/domain/action"
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/internal/domain/policy"
+	"github.com/ramtrail/ramtrail/internal/domain/site"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/gate"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/ledger"
@@ -35,7 +36,8 @@ func (e *Enforcer) Admit(ctx context.Context, r policy.Request, body []byte) (_ 
 
 // AdmitWrite is Admit for a write that has been described.
 func (e *Enforcer) AdmitWrite(ctx context.Context, w policy.Write) (gate.Receipt, *fault.Error) {
-	w.Person = e.session.State().Person
+	now := e.session.State()
+	w.Person, w.Site = now.Person, site.RulesOf(now.Sites, w.Origin)
 	d := e.decide(w, func(l *action.Ledger) policy.Verdict { return e.policy.Judge(w, l) })
 	if d.parked != nil {
 		d = e.await(ctx, d.parked)
@@ -89,6 +91,8 @@ func (e *Enforcer) decide(w policy.Write, judge func(*action.Ledger) policy.Verd
 	case v.Outcome == policy.Hold:
 		refused.State, refused.Why = action.Held, fault.New(fault.ApprovalRequired, "%s", v.Reason)
 	}
+	// A page may load its data by a POST of its own, and a ruling on that needs all of its fields.
+	refused.Record.Content = w.Record.Content
 	e.refuse(refused)
 	return decision{refusal: refused.Why}
 }

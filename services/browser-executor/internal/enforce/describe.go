@@ -23,7 +23,7 @@ func (e *Enforcer) record(r policy.Request) action.Request {
 // Describe decodes a write, once, for the policy and for the record.
 func (e *Enforcer) Describe(r policy.Request, body []byte) policy.Write {
 	w := policy.Write{Request: r, Decoded: r.Decode(body), Record: e.record(r)}
-	w.Record.Content = w.Decoded.Record(e.Page.Mask, e.Key)
+	w.Record.Content = w.Decoded.Record(e.Page.MaskField, e.Key)
 	if len(body) > 0 {
 		// A hash of a secret would let it be guessed.
 		masked := e.Page.MaskBytes(body)

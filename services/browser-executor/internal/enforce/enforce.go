@@ -15,6 +15,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/ramtrail/ramtrail/internal/domain/account"
 	"github.com/ramtrail/ramtrail/internal/domain/action"
 	"github.com/ramtrail/ramtrail/internal/domain/policy"
 	"github.com/ramtrail/ramtrail/pkg/api"
@@ -39,6 +40,8 @@ type State struct {
 	Ledger *ledger.Ledger
 	// Person is who is in control, if anyone is.
 	Person string
+	// Sites are those of the session's account.
+	Sites []account.SiteStored
 	// Lost says that a fault has ended a run's session; Stopping, that the executor is going away.
 	Ended, Lost, Stopping bool
 }

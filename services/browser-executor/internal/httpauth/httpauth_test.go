@@ -22,7 +22,9 @@ type guarded struct {
 
 func newGuarded(t *testing.T, scheme string) *guarded {
 	g := &guarded{nonce: "n1"}
-	hash := func(parts ...string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(parts, ":")))) }
+	hash := func(parts ...string) string {
+		return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(parts, ":"))))
+	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		user, password, _ := r.BasicAuth()
 		good, challenge := user == "ada" && password == "pässword", `Basic realm="staff"`

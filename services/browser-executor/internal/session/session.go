@@ -210,7 +210,7 @@ func (e enforced) CookieSet() { e.logins.changed.Store(true) }
 func (e enforced) State() enforce.State {
 	now := e.now()
 	return enforce.State{
-		Ledger: now.ledger, Person: now.person, Ended: now.ended, Stopping: e.host.Life.Err() != nil,
+		Ledger: now.ledger, Person: now.person, Sites: now.sites, Ended: now.ended, Stopping: e.host.Life.Err() != nil,
 		Lost: !e.Owner.Direct && (now.cause != nil || e.Crashed()),
 	}
 }

@@ -65,6 +65,9 @@ func (c *Core) Decide(ctx context.Context, who Caller, id, fingerprint string, a
 	if approved {
 		err = c.MayApprove(ctx, who, id)
 	}
+	if err == nil && approved {
+		err = c.rememberRuling(ctx, who, id, fingerprint)
+	}
 	if err == nil {
 		_, _, err = c.amendRun(ctx, who.Actor(), who.Account, id, func(r *run.Run) ([]fact.Fact, error) { return r.Decide(who.Person, fingerprint, approved) })
 	}

@@ -39,12 +39,6 @@ func gather[Item api.Effect | api.Artifact](ctx context.Context, c *Core, who Ca
 	return all, databaseFault(err)
 }
 
-// Effects lists the writes of a run and its predecessors.
-func (c *Core) Effects(ctx context.Context, who Caller, id string) (api.EffectList, error) {
-	effects, err := gather[api.Effect](ctx, c, who, id, readmodel.Effects)
-	return api.EffectList{Effects: effects}, err
-}
-
 // Artifacts lists the files of a run and its predecessors, each once.
 func (c *Core) Artifacts(ctx context.Context, who Caller, id string) (api.ArtifactList, error) {
 	artifacts, err := gather[api.Artifact](ctx, c, who, id, readmodel.Artifacts)

@@ -36,6 +36,9 @@ func (r router) runs() {
 	add(get, "/:id/intervention-descriptor", func(c call) error { return c.ok(r.Core.Intervention(c.ctx, c.who, c.id())) })
 	add(get, "/:id/story", r.story)
 	add(get, "/:id/effects", func(c call) error { return c.ok(r.Core.Effects(c.ctx, c.who, c.id())) })
+	add(post, "/:id/effects/:effect/settle", taking(func(c call, b api.SettleRequest) error {
+		return c.ok(r.Core.Settle(c.ctx, c.who, c.id(), c.Param("effect"), b))
+	}))
 	add(get, "/:id/recipe", func(c call) error { return c.ok(r.Core.Recipe(c.ctx, c.who, c.id())) })
 	add(get, "/:id/artifacts", func(c call) error { return c.ok(r.Core.Artifacts(c.ctx, c.who, c.id())) })
 }

@@ -22,7 +22,7 @@ import { observe } from "./observe/observe.js";
 import { checkUsable, intoFrame, pointOn, pointThrough } from "./input/reach.js";
 import { recall, remember } from "./dom/refs.js";
 import { revealCalls } from "./input/reveal.js";
-import { holdsSecret, reportSecret, textOnScreen, watchReveals } from "./dom/secrets.js";
+import { holdsSecret, isPassword, reportSecret, textOnScreen, watchReveals } from "./dom/secrets.js";
 import { downloads, isArmed, paint, settle, watchPage } from "./observe/settle.js";
 import { focusedElement, isShown } from "./dom/tree.js";
 
@@ -148,7 +148,7 @@ const calls = {
     if (vault && target.kind !== "text") throw new Refusal("value_refused", "is not a text field");
     const plan = beginFill(el, entry);
     if (vault) markVaulted(el);
-    return { ...plan, target };
+    return { ...plan, target, password: isPassword(el) };
   },
 
   /** @param {{next?: object}} arg Ends one field and, to save a round trip, begins the next if it can. */

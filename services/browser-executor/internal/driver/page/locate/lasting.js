@@ -1,4 +1,5 @@
 // Locators that find an element again on another day.
+import { cardPart } from "../dom/cards.js";
 import { kindOf } from "../dom/controls.js";
 import { captionOf, DIALOGS, labelOf, nameOf, roleOf } from "../dom/names.js";
 import { isPassword } from "../dom/secrets.js";
@@ -136,7 +137,7 @@ export function targetOf(el, reading) {
   const caption = value === undefined ? lastingCaption(el) : "";
   return {
     locator: needsRow ? { ...inside, row } : alone ?? firstOfTwins(el) ?? { selector: pathTo(el), caption },
-    label, kind, secret: isPassword(el),
+    label, kind, secret: isPassword(el) || cardPart(el) !== undefined,
     dialog: climb(el, (each) => each.matches(DIALOGS) || /cookie|consent|banner|notice|modal|popup|toast/i.test(`${each.getAttribute("id")} ${each.getAttribute("class")}`) && !each.matches("html, body")) !== null,
     record: inside ? { cells, locator: inside } : undefined,
   };
