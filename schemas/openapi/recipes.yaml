@@ -72,3 +72,7 @@ paths:
       summary: Drop a proposed repair
       requestBody: *proposal
       responses: *savedRecipe
+components:
+  schemas:
+    # It has steps, from_run or accept_gaps alone.
+    RecipeRequest: {required: null}

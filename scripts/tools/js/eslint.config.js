@@ -1,9 +1,11 @@
 import js from "@eslint/js";
 import globals from "globals";
+import typescript from "typescript-eslint";
 
 export default [
-  { ignores: ["**/node_modules/", ".cache/", "bin/", "dist/"] },
+  { ignores: ["**/node_modules/", ".cache/", "bin/", "**/dist/"] },
   js.configs.recommended,
+  ...typescript.configs.strict.map((config) => ({ ...config, files: ["pkg/typescript/**/*.ts", "**/*.mts"] })),
   {
     linterOptions: { reportUnusedDisableDirectives: "error" },
     rules: {
