@@ -897,6 +897,8 @@ class Details(TypedDict):
     provider: NotRequired[str]
     requests: NotRequired[Sequence[Content]]
     """`requests` are the writes to approve, decoded, and `page` what the page said as they were sent."""
+    rule: NotRequired[RequestRule]
+    """`rule` is what a yes to a read_request adds to the reads of the site."""
     scopes: NotRequired[Sequence[str]]
     screenshot: NotRequired[str]
     """`screenshot` is the id of the artifact that shows what is to be approved."""
@@ -934,12 +936,24 @@ class Effect(TypedDict):
     approved_by: str | None
     at: str
     body_sha256: str
+    content: NotRequired[Content]
+    """`content` is its fields, decoded and masked."""
     event_id: int
+    id: NotRequired[str]
+    in_doubt: NotRequired[bool]
+    """`in_doubt` says that it is for a person to find out whether it happened. `settled` is their word."""
     method: str
+    page_own: NotRequired[bool]
+    """`page_own` marks the page's own write, such as a heartbeat, which no action caused."""
+    pending: NotRequired[bool]
+    """`pending` says that its answer is still awaited. Until then its state is \"uncertain\"."""
+    person: NotRequired[str]
+    """`person` is who sent it by hand, while in control of the browser."""
     reason: NotRequired[str]
     """`reason` is why it was refused, or why it got no answer."""
     run_id: str
-    """`event_id` is the event of run `run_id` that last recorded it."""
+    """`event_id` is the event of run `run_id` that last recorded it. It is 0 until the action under way ends."""
+    settled: NotRequired[Settlement]
     sign_in: NotRequired[bool]
     """`sign_in` marks a write that passed because it signs in."""
     state: Literal["answered", "uncertain", "blocked", "held"]
@@ -947,6 +961,11 @@ class Effect(TypedDict):
     status: int
     """`status` is the site's HTTP status, or 0 if it gave none."""
     url: str
+
+
+class EffectAnswer(TypedDict):
+    """EffectAnswer is the answer of a route that gives one write."""
+    effect: Effect
 
 
 class EffectList(TypedDict):
@@ -1596,6 +1615,23 @@ class ScheduleRequest(TypedDict):
     """`run` is what each firing does. It has no idempotency key."""
     time_zone: NotRequired[str]
     """`time_zone` is an IANA name such as Europe/Berlin. Default: UTC."""
+
+
+class SettleRequest(TypedDict):
+    """SettleRequest is the body of POST /api/runs/{id}/effects/{effect}/settle."""
+    by: str
+    """`by` is the name of the person who looked. In the console it is whoever is signed in."""
+    happened: bool | None
+    """`happened` says whether the write took effect."""
+    note: NotRequired[str]
+
+
+class Settlement(TypedDict):
+    """Settlement is a person's word on a write whose outcome was uncertain."""
+    at: str
+    by: str
+    happened: bool
+    note: NotRequired[str]
 
 
 class SignIn(TypedDict):

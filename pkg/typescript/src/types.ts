@@ -955,6 +955,8 @@ export interface Details {
   provider?: string;
   /** `requests` are the writes to approve, decoded, and `page` what the page said as they were sent. */
   requests?: Array<Content>;
+  /** `rule` is what a yes to a read_request adds to the reads of the site. */
+  rule?: RequestRule;
   scopes?: Array<string>;
   /** `screenshot` is the id of the artifact that shows what is to be approved. */
   screenshot?: string;
@@ -992,12 +994,24 @@ export interface Effect {
   approved_by: string | null;
   at: string;
   body_sha256: string;
+  /** `content` is its fields, decoded and masked. */
+  content?: Content;
   event_id: number;
+  id?: string;
+  /** `in_doubt` says that it is for a person to find out whether it happened. `settled` is their word. */
+  in_doubt?: boolean;
   method: string;
+  /** `page_own` marks the page's own write, such as a heartbeat, which no action caused. */
+  page_own?: boolean;
+  /** `pending` says that its answer is still awaited. Until then its state is "uncertain". */
+  pending?: boolean;
+  /** `person` is who sent it by hand, while in control of the browser. */
+  person?: string;
   /** `reason` is why it was refused, or why it got no answer. */
   reason?: string;
-  /** `event_id` is the event of run `run_id` that last recorded it. */
+  /** `event_id` is the event of run `run_id` that last recorded it. It is 0 until the action under way ends. */
   run_id: string;
+  settled?: Settlement;
   /** `sign_in` marks a write that passed because it signs in. */
   sign_in?: boolean;
   /** `state` is "answered", "uncertain", "blocked" or "held". */
@@ -1005,6 +1019,11 @@ export interface Effect {
   /** `status` is the site's HTTP status, or 0 if it gave none. */
   status: number;
   url: string;
+}
+
+/** EffectAnswer is the answer of a route that gives one write. */
+export interface EffectAnswer {
+  effect: Effect;
 }
 
 /** EffectList is the writes of a run and its predecessors, oldest first. */
@@ -1641,6 +1660,23 @@ export interface ScheduleRequest {
   run: RunRequest;
   /** `time_zone` is an IANA name such as Europe/Berlin. Default: UTC. */
   time_zone?: string;
+}
+
+/** SettleRequest is the body of POST /api/runs/{id}/effects/{effect}/settle. */
+export interface SettleRequest {
+  /** `by` is the name of the person who looked. In the console it is whoever is signed in. */
+  by: string;
+  /** `happened` says whether the write took effect. */
+  happened: boolean | null;
+  note?: string;
+}
+
+/** Settlement is a person's word on a write whose outcome was uncertain. */
+export interface Settlement {
+  at: string;
+  by: string;
+  happened: boolean;
+  note?: string;
 }
 
 /** SignIn is when, and from which IP address, a person signed in to the console. */
