@@ -24,6 +24,7 @@ type runsCommand struct {
 	Cancel    runsCancel    `cmd:"" help:"Stop a run, or those that a filter takes. What they have done stays done."`
 	Continue  runsContinue  `cmd:"" help:"Go on from a paused or ended run, and follow the new run."`
 	Reconcile runsReconcile `cmd:"" help:"Settle a run whose preparation is unknown."`
+	Settle    runsSettle    `cmd:"" help:"Record whether an uncertain write happened."`
 	Effects   runsEffects   `cmd:"" help:"List the writes that a run sent, or was kept from sending."`
 	Recipe    runsRecipe    `cmd:"" help:"Print the script that repeats a successful run with no model."`
 	Artifacts runsArtifacts `cmd:"" help:"List or save a run's screenshots and downloads."`
