@@ -146,8 +146,6 @@ type WriteSent struct {
 	// SignIn marks a write that passed because it signs in. Person is who was in control.
 	SignIn bool   `json:"sign_in,omitempty"`
 	Person string `json:"person,omitempty"`
-	// Own marks a write that the page sends by itself, such as a beacon or a heartbeat.
-	Own bool `json:"own,omitempty"`
 }
 
 // WriteAnswered is the site's answer to a write, or the failure to get one.

@@ -53,8 +53,8 @@ func open(t *testing.T) *office {
 	})
 	mux.Handle("/noisy", rig.Page(`<h1>Noisy</h1><form method=post action=/saved><input aria-label=Title name=title value=Minutes><button>Save</button></form>
 		<script>Promise.allSettled([1, 2, 3].map(n => fetch("/heartbeat?n=" + n, {method: "POST", body: "{}"}))).then(() => document.body.append("Calm"))</script>`))
-	mux.Handle("/entry", rig.Page(`<input aria-label=Title id=title value=Minutes>
-		<button onclick="fetch('/slow', {method: 'POST', body: JSON.stringify({title: title.value})}).then(r => document.body.append('Got ' + r.status))">Save</button>`))
+	mux.Handle("/entry", rig.Page(`<input aria-label=Title id=subject value=Minutes>
+		<button onclick="fetch('/slow', {method: 'POST', body: JSON.stringify({title: subject.value})}).then(r => document.body.append('Got ' + r.status))">Save</button>`))
 	mux.HandleFunc("/slow", func(w http.ResponseWriter, r *http.Request) {
 		select {
 		case status := <-o.answer:
