@@ -76,3 +76,4 @@ components:
   schemas:
     # It has steps, from_run or accept_gaps alone.
     RecipeRequest: {required: null}
+    BrowserRow: {additionalProperties: {type: [string, number]}}

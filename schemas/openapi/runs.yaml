@@ -209,7 +209,7 @@ components:
       additionalProperties: false
       properties: {idempotency_key: *key, max_calls: *calls}
     Policy: {additionalProperties: false}
-    Variables: {additionalProperties: {type: [string, number, boolean]}}
+    Variables: {additionalProperties: {type: [string, number, boolean, array], items: {}}}
     Effect:
       properties:
         state: {enum: [answered, uncertain, blocked, held]}

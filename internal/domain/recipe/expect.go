@@ -25,7 +25,9 @@ var (
 	doubtfulWords = regexp.MustCompile(`(?i)\b(error|fail\w*|invalid|cannot|could not|not saved|denied|warning|loading|saving|sending|uploading|please wait|just now|ago)\b|…$|\.\.\.$`)
 	firstSentence = regexp.MustCompile(`^.+?[.!。](\s|$)`)
 	// volatile is a word with a digit in it, and the noun that a count would put in the plural, or a word of a date.
-	volatile     = regexp.MustCompile(`(^|\s)\d+ \pL+(\(s\))?|\S*\d\S*|\b(Jan|Febr?)(uary)?\b|\b(Mar(ch)?|Apr(il)?|May|June?|July?|Aug(ust)?|(Sept?|Nov|Dec)(ember)?|Oct(ober)?|(Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)\b`)
+	volatile = regexp.MustCompile(`(^|\s)\d+ \pL+(\(s\))?|\S*\d\S*|\b(Jan|Febr?)(uary)?\b|\b(Mar(ch)?|Apr(il)?|May|June?|July?|Aug(ust)?|(Sept?|Nov|Dec)(ember)?|Oct(ober)?|(Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)\b`)
+	// numbered is a record's number, as against a count of something.
+	numbered     = regexp.MustCompile(`(\pL |#)\d+( (was|is|has)\b|[.!]?$)`)
 	placeholders = regexp.MustCompile(`\{\{[^{}]*\}\}`)
 )
 
@@ -97,6 +99,7 @@ func (d *draft) lasting(line string) (text string, exact bool) {
 	}
 	// A short value, such as a count, is among a page's words by chance too often to be followed. It is cut out with the other numbers.
 	line = script.Generalize(line, browser.PlainText, d.values.public(func(value string) bool { return utf8.RuneCountInString(value) >= 3 }))
+	line = numbered.ReplaceAllStringFunc(line, func(words string) string { return script.Generalize(words, browser.PlainText, d.values.keys) })
 	if sentence := strings.TrimSpace(firstSentence.FindString(line)); successWords.MatchString(sentence) {
 		line = sentence
 	}

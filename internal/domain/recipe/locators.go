@@ -29,7 +29,8 @@ func (v *values) locator(t browser.Target) browser.Locator {
 			// A row that labels a field or a value is part of the page, and not a record.
 			if text := (*row)[column]; v.isRecord(t, text) && !strings.Contains(text, "{{") {
 				(*row)[column] = v.name(columnName(column), text)
-				following[strings.Trim((*row)[column], "{}")] = text
+				name := strings.Trim((*row)[column], "{}")
+				following[name], v.keys[name] = text, text
 			}
 		}
 	} else if name := l.Name + l.Text + l.Label; v.chosen(t, l, name) {

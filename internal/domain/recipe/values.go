@@ -34,10 +34,12 @@ type values struct {
 	secrets map[string]bool
 	// goal is what the run was told, whose words may name the records that it chose.
 	goal string
+	// keys are the variables that name rows.
+	keys api.Variables
 }
 
 func newValues() values {
-	return values{api.Variables{}, map[string]bool{}, map[string]string{}, map[string]string{}, map[string]int{}, map[string]bool{}, ""}
+	return values{api.Variables{}, map[string]bool{}, map[string]string{}, map[string]string{}, map[string]int{}, map[string]bool{}, "", api.Variables{}}
 }
 
 func (v *values) adopt(variables api.Variables) {

@@ -55,14 +55,17 @@ func (p portal) do(t *testing.T, task apps.Task) apps.Attempt {
 }
 
 func TestTasks(t *testing.T) {
+	var again repeats
+	t.Cleanup(func() { again.judge(t) })
 	for _, name := range slices.Sorted(maps.Keys(apps.Starters)) {
 		t.Run(name, func(t *testing.T) {
-			p := open(t, name)
+			p, recipes := open(t, name), []learnt{}
 			for _, task := range apps.Tasks {
 				if task.App() == name {
-					t.Run(task.Name[len(name)+1:], func(t *testing.T) { p.do(t, task) })
+					t.Run(task.Name[len(name)+1:], func(t *testing.T) { recipes = append(recipes, p.learn(t, task, p.do(t, task))...) })
 				}
 			}
+			p.repeatAll(t, recipes, &again)
 		})
 	}
 }
