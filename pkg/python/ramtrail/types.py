@@ -628,7 +628,7 @@ class BrowserPoint(TypedDict):
     y: float
 
 
-BrowserRow: TypeAlias = "Mapping[str, str]"
+BrowserRow: TypeAlias = "Mapping[str, str | float]"
 """Row names a table's row by some of its cells: the text of each, by its header or its column's number."""
 
 
@@ -1717,7 +1717,7 @@ class Usage(TypedDict):
     output_tokens: int
 
 
-Variables: TypeAlias = "Mapping[str, str | float | bool]"
+Variables: TypeAlias = "Mapping[str, str | float | bool | Sequence[Any]]"
 """Variables are the values of a script's {{name}} placeholders."""
 
 

@@ -689,7 +689,7 @@ export interface BrowserPoint {
 }
 
 /** Row names a table's row by some of its cells: the text of each, by its header or its column's number. */
-export type BrowserRow = Record<string, string>;
+export type BrowserRow = Record<string, string | number>;
 
 /** Session is one line of the sessions listing. */
 export interface BrowserSession {
@@ -1761,7 +1761,7 @@ export interface Usage {
 }
 
 /** Variables are the values of a script's {{name}} placeholders. */
-export type Variables = Record<string, string | number | boolean>;
+export type Variables = Record<string, string | number | boolean | Array<unknown>>;
 
 /** WebhookSecret is the answer of GET and POST /api/webhook-secret. */
 export interface WebhookSecret {
