@@ -33,6 +33,8 @@ type Call struct {
 	Shown []browser.FormValue
 	// Encoded says that a person could not read the body itself.
 	Encoded bool
+	// draft is the id of a saved draft that the call sends as it is.
+	draft string
 }
 
 // AsForm is what is shown, and a digest of the body, as a URL-encoded form.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 )
@@ -50,6 +51,21 @@ func TestAMailIsShownAsItWillBeSent(t *testing.T) {
 		}
 		if got := fmt.Sprint(shown, err); !strings.Contains(got, c.want) {
 			t.Errorf("%s gives %s", c.body, got)
+		}
+	}
+}
+
+func TestASavedDraftIsShownBeforeItIsSent(t *testing.T) {
+	gmail := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.RequestURI == "/gmail/v1/users/me/drafts/r-1?format=raw" {
+			_, _ = fmt.Fprintf(w, `{"id": "r-1", "message": {"raw": %q}}`, base64.URLEncoding.EncodeToString([]byte("To: a@example.com\r\n\r\nHi")))
+		}
+	}))
+	defer gmail.Close()
+	for id, want := range map[string]string{"r-1": "To=a%40example.com&Text=Hi&", "gone": "gone"} {
+		call := must(aCall("POST", gmail.URL+"/gmail/v1/users/me/drafts/send", `{"id": "`+id+`"}`))
+		if got := string((&Client{}).WithDraft(t.Context(), call, "token").AsForm("")); !strings.Contains(got, want) {
+			t.Errorf("the draft %s is shown as %s", id, got)
 		}
 	}
 }

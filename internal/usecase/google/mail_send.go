@@ -50,6 +50,7 @@ func (c Call) asMail(fields map[string]json.RawMessage, files []File) (Call, err
 		_ = json.Unmarshal(fields["message"], &message) // another shape has no raw, and is refused below
 	} else if isDraft && len(fields) == 1 && fields["id"] != nil && len(files) == 0 {
 		c.Shown = showBody(c.Body)
+		_ = json.Unmarshal(fields["id"], &c.draft) // Gmail refuses an id that is no text
 		return c, nil
 	}
 	var raw string

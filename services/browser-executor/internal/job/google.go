@@ -51,7 +51,7 @@ func (j *job) googleRequest(ctx context.Context) {
 	}
 	answered := func(int, string) {}
 	if write {
-		receipt, ok := j.admitGoogle(ctx, judged, call)
+		receipt, ok := j.admitGoogle(ctx, judged, j.google.WithDraft(ctx, call, token))
 		if !ok {
 			return
 		}

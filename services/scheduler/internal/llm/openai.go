@@ -31,28 +31,35 @@ type completions struct {
 // openaiOptions is how the SDK reaches a server, for both of its APIs.
 func openaiOptions(brain settings.Brain) []option.RequestOption {
 	options := []option.RequestOption{option.WithEnvironmentProduction(), option.WithHTTPClient(newWire(brain)), option.WithMaxRetries(0)}
-	azure := brain.Azure()
-	if base, err := url.Parse(brain.URL); err == nil && brain.URL != "" {
-		// The SDK drops a base URL's query, where Azure has its api-version.
-		query := base.Query()
-		for name := range query {
-			options = append(options, option.WithQuery(name, query.Get(name)))
-		}
-		// Azure's portal shows a resource's bare address, or a route in full.
-		base.Path = strings.TrimSuffix(strings.TrimSuffix(strings.TrimRight(base.Path, "/"), "/responses"), "/chat/completions")
-		if azure && brain.UsesResponses() && len(query) == 0 && (base.Path == "" || base.Path == "/openai") {
-			base.Path = "/openai/v1"
-		}
-		azure, base.RawQuery = azure || query.Has("api-version"), ""
-		options = append(options, option.WithBaseURL(base.String()))
+	base, query := baseURL(brain)
+	if base != "" {
+		options = append(options, option.WithBaseURL(base))
+	}
+	for name := range query {
+		options = append(options, option.WithQuery(name, query.Get(name)))
 	}
 	if brain.APIKey != "" {
 		options = append(options, option.WithAPIKey(brain.APIKey))
-		if azure {
+		if brain.Azure() || query.Has("api-version") {
 			options = append(options, option.WithHeader("Api-Key", brain.APIKey))
 		}
 	}
 	return options
+}
+
+// baseURL takes the query apart, since the SDK would drop it, and Azure has its api-version there.
+// Azure's portal shows a resource's bare address, or a route in full.
+func baseURL(brain settings.Brain) (string, url.Values) {
+	base, err := url.Parse(brain.URL)
+	if err != nil {
+		return brain.URL, nil
+	}
+	query := base.Query()
+	base.Path, base.RawQuery = strings.TrimSuffix(strings.TrimSuffix(strings.TrimRight(base.Path, "/"), "/responses"), "/chat/completions"), ""
+	if brain.Azure() && brain.UsesResponses() && len(query) == 0 && (base.Path == "" || base.Path == "/openai") {
+		base.Path = "/openai/v1"
+	}
+	return base.String(), query
 }
 
 func newCompletions(brain settings.Brain) *completions {

@@ -76,6 +76,18 @@ func TestAzuresVersionAndKeyHeaderAreSent(t *testing.T) {
 	}).reply(t, request())
 }
 
+func TestAzuresAddressesAsItsPortalShowsThem(t *testing.T) {
+	const resource = "https://acme.openai.azure.com"
+	for given, want := range map[string]string{
+		"/": "/openai/v1", "/openai/v1/": "/openai/v1", "/openai/v1/responses": "/openai/v1",
+		"/openai/deployments/big/chat/completions?api-version=1": "/openai/deployments/big",
+	} {
+		if got, _ := baseURL(settings.Brain{URL: resource + given}); got != resource+want {
+			t.Errorf("%s becomes %s", given, got)
+		}
+	}
+}
+
 func FuzzReadResponse(f *testing.F) {
 	f.Add(`{"status":"completed","output":[` + reasoningItem + "," + callItem + `]}`)
 	f.Fuzz(func(t *testing.T, body string) {
