@@ -26,6 +26,7 @@ type batchCommand struct {
 	Retry   batchRetry   `cmd:"" help:"Run again the failed and cancelled rows that sent nothing, and follow them."`
 	Settle  batchSettle  `cmd:"" help:"Say whether the site has a row that is in doubt."`
 	Cancel  batchCancel  `cmd:"" help:"Stop a batch. What its rows have done stays done."`
+	Erase   batchErase   `cmd:"" help:"Remove the cells and the runs of an ended batch for good. It needs an admin key."`
 }
 
 func (batchCommand) Help() string {
@@ -107,6 +108,19 @@ type batchCancel batchShow
 
 func (c batchCancel) Run(ctx context.Context, env Env) error {
 	return showBatch(c.query, env, func(gateway *client.Client) (api.Batch, error) { return gateway.CancelBatch(ctx, c.ID) })
+}
+
+type batchErase batchShow
+
+func (c batchErase) Run(ctx context.Context, env Env) error {
+	admin, err := c.admin()
+	if err == nil {
+		err = admin.EraseBatch(ctx, c.ID)
+	}
+	if err != nil {
+		return err
+	}
+	return show(c.format, env, api.Done{OK: true}, func(api.Done) [][]string { return [][]string{{"Erased", c.ID}} })
 }
 
 type batchSettle struct {

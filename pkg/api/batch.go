@@ -132,6 +132,8 @@ type BatchProgress struct {
 	Pace
 	// Pause is set while the batch is paused.
 	Pause *Halt `json:"pause,omitempty"`
+	// Erased says that the rows' cells have been removed.
+	Erased bool `json:"erased,omitempty"`
 	// BackoffUntil is when rows start again, after the site answered 429.
 	BackoffUntil time.Time `json:"backoff_until,omitzero"`
 }

@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"io"
+	"net/http"
 	"net/url"
 	"strconv"
 
@@ -84,4 +85,10 @@ func (c *Client) batch(ctx context.Context, r request) (api.Batch, error) {
 // CancelRuns cancels the open runs that a filter takes, or with DryRun lists them.
 func (c *Client) CancelRuns(ctx context.Context, r api.CancelRequest) (api.CancelAnswer, error) {
 	return call[api.CancelAnswer](ctx, c, post(r, "runs", "cancel").repeatableIf(r.DryRun))
+}
+
+// EraseBatch removes the cells and the runs of an ended batch of any account.
+func (a Admin) EraseBatch(ctx context.Context, id string) error {
+	_, err := call[api.Done](ctx, a.client, request{method: http.MethodDelete, path: []string{"admin", "batches", id}, repeatable: true})
+	return err
 }

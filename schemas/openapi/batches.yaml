@@ -125,6 +125,17 @@ paths:
         required: true
         content: {application/json: {schema: {$ref: "#/components/schemas/RowSettlement"}}}
       responses: *one
+  /api/admin/batches/{id}:
+    parameters: *batch
+    delete:
+      operationId: eraseBatch
+      tags: [Admin]
+      summary: Erase the cells and the runs of an ended batch
+      description: Its counts and the states of its rows stay. It can be repeated.
+      responses:
+        "200":
+          description: They are erased.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Done"}}}
   /api/runs/cancel:
     post:
       operationId: cancelRuns

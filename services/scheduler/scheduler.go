@@ -25,6 +25,7 @@ type scheduler struct {
 	browser func(*run.Run) Browser
 	metrics metrics
 	turns   *batches.Turns
+	room    *room
 }
 
 // Run is the service.
@@ -38,7 +39,7 @@ func RunWith(ctx context.Context, n *node.Node, ready func(), browser func(*run.
 	s := &scheduler{
 		Node: n, actor: n.Actor(presence.Scheduler), logger: n.Logger.With("service", presence.Scheduler),
 		models: newModels(n.Settings.Brain), browser: browser, metrics: newMetrics(n.Metrics),
-		turns: batches.NewTurns(max(n.Settings.Runs.BatchSlots, 1)),
+		turns: batches.NewTurns(max(n.Settings.Runs.BatchSlots, 1)), room: newRoom(),
 	}
 	admits, err := admission.New(n)
 	if err != nil {

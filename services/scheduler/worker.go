@@ -23,6 +23,8 @@ type worker struct {
 	browser Browser
 	brain   brain
 	lapse   lapse
+	// counted is the tenant whose share counts the run's session, if it has one.
+	counted *tenant
 
 	mu sync.Mutex
 	// told is the run's newest sequence that the dispatcher has seen.
@@ -73,6 +75,7 @@ func (w *worker) work(ctx context.Context) error {
 	w.browser = w.scheduler.browser(r)
 	defer w.browser.Close()
 	defer w.lapse.stop()
+	defer w.holdSession(false)
 	next := outcome(func(r *run.Run, _ run.World) []fact.Fact { return r.Claim(w.Boot, w.alive) })
 	for {
 		work, err := w.commit(steady, next)
@@ -103,7 +106,7 @@ func (w *worker) commit(ctx context.Context, next outcome) (work run.Work, err e
 	})
 	if err == nil {
 		w.metrics.count(facts)
-		w.askForRoom(facts)
+		w.noteRoom(facts)
 	}
 	if r.Scheduler == w.Boot {
 		w.brain.epoch = r.Epoch
@@ -114,15 +117,6 @@ func (w *worker) commit(ctx context.Context, next outcome) (work run.Work, err e
 		w.logger.Debug("run moved", "status", now)
 	}
 	return work, err
-}
-
-// askForRoom holds batches back while a single run that the browsers turned away waits to ask again.
-func (w *worker) askForRoom(facts []fact.Fact) {
-	for _, f := range facts {
-		if deferred, ok := f.(run.Deferred); ok && w.story.State.Row == nil && time.Now().Before(deferred.Until) {
-			w.turns.Yield(w.story.State.Pool, deferred.Until.Add(time.Second))
-		}
-	}
 }
 
 // do performs work. Someone else's commit to the run cuts it short, and so does
@@ -160,6 +154,9 @@ func (w *worker) perform(ctx context.Context, draining <-chan struct{}, task run
 		}
 		return just(run.Freed{}), w.release(context.WithoutCancel(ctx))
 	case run.Perform:
+		if err := w.awaitTurn(ctx, draining); err != nil {
+			return nil, err
+		}
 		return learn(w.browser.Perform(ctx, draining, r.Requested))
 	case run.Fence:
 		return learn(w.browser.Fence(ctx))

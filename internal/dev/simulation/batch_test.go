@@ -236,13 +236,8 @@ func TestEachRowOfABatchIsEnteredOnceUnderEverySeed(t *testing.T) {
 			t.Fatalf("seed %d:\n%s", seed, strings.Join(slices.Compact(broken), "\n"))
 		}
 	}
-	reachedAll(t, seen, batch.Facts())
-}
-
-func reachedAll(t *testing.T, seen map[string]int, facts []fact.Fact) {
-	t.Helper()
-	for _, f := range facts {
-		if seen[f.Type()] == 0 {
+	for _, f := range batch.Facts() {
+		if _, erases := f.(batch.CellsErased); !erases && seen[f.Type()] == 0 {
 			t.Errorf("no seed reached %s", f.Type())
 		}
 	}

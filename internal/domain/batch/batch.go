@@ -45,6 +45,8 @@ type Batch struct {
 	Counts     api.BatchCounts
 	Halt       *api.Halt
 	Cancelling bool
+	// Erased says that its cells are gone.
+	Erased bool
 
 	rows []Row
 	open map[int]bool
@@ -125,6 +127,8 @@ func (b *Batch) Apply(e fact.Entry) {
 			row.State = api.RowCancelled
 			b.put(b.cursor, row)
 		}
+	case CellsErased:
+		b.Erased = true
 	case Ended:
 		b.ended, b.Halt = true, nil
 	}
@@ -187,7 +191,7 @@ func (b *Batch) count(row Row, by int) {
 
 // Progress is the batch's status and counts.
 func (b *Batch) Progress() api.BatchProgress {
-	p := api.BatchProgress{Status: api.BatchRunning, Counts: b.Counts, Pace: b.Pace, Pause: b.Halt}
+	p := api.BatchProgress{Status: api.BatchRunning, Counts: b.Counts, Pace: b.Pace, Pause: b.Halt, Erased: b.Erased}
 	switch open := b.Counts.Queued + b.Counts.Running + b.Counts.Waiting; {
 	case open == 0 && b.Cancelling:
 		p.Status = api.BatchCancelled

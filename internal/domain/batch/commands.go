@@ -61,6 +61,9 @@ func (b *Batch) Retry() (facts []fact.Fact, rows int, err error) {
 	if b.Cancelling && !b.ended {
 		return nil, 0, fault.New(fault.Conflict, "the batch is still being cancelled").Advise("Try again in a moment.")
 	}
+	if b.Erased {
+		return nil, 0, fault.New(fault.Conflict, "the batch's rows have been erased").Advise("Start a new batch.")
+	}
 	var again []int
 	for number := 1; number <= b.Rows; number++ {
 		if row := b.Row(number); !row.Sent && (row.State == api.RowFailed || row.State == api.RowCancelled) {
@@ -107,4 +110,16 @@ func (b *Batch) Restored() []fact.Fact {
 			"so rows that are queued here may have been entered since. Compare them with the site. Then resume the batch, or cancel it and start one with the rest."}})
 	}
 	return d.commit()
+}
+
+// Erase gives up the cells of a batch that has ended, after which no row can run again.
+func (b *Batch) Erase() ([]fact.Fact, error) {
+	if !b.ended {
+		return nil, fault.New(fault.RunActive, "the batch has not ended").Advise("Cancel the batch, then erase it.")
+	}
+	d := b.draft(time.Time{})
+	if !b.Erased {
+		d.state(CellsErased{})
+	}
+	return d.commit(), nil
 }

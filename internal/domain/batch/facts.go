@@ -105,13 +105,16 @@ type Ended struct {
 	Counts api.BatchCounts `json:"counts"`
 }
 
+// CellsErased says that the blobs with the rows' cells are removed. The rows' states stay.
+type CellsErased struct{}
+
 // Tallied closes every commit, so that the newest is all that a reader of progress needs.
 type Tallied struct{ api.BatchProgress }
 
 // Facts lists every fact of a batch.
 func Facts() []fact.Fact {
 	return fact.List(Created{}, RowStarted{}, RowChanged{}, RowSettled{}, Retried{}, BackedOff{},
-		Paused{}, Resumed{}, CancelRequested{}, Ended{}, Tallied{})
+		Paused{}, Resumed{}, CancelRequested{}, Ended{}, CellsErased{}, Tallied{})
 }
 
 func (Created) Type() string         { return "batch.created" }
@@ -125,3 +128,4 @@ func (Resumed) Type() string         { return "batch.resumed" }
 func (CancelRequested) Type() string { return "batch.cancel_requested" }
 func (Ended) Type() string           { return "batch.ended" }
 func (Tallied) Type() string         { return "batch.tallied" }
+func (CellsErased) Type() string     { return "batch.cells_erased" }

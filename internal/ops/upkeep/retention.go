@@ -15,17 +15,17 @@ import (
 )
 
 const (
-	// batch is how many subjects share one entry in the journal.
-	batch = 100
+	// groupSize is how many subjects share one entry in the journal.
+	groupSize = 100
 	// requestMemory is how long a browser API request id guards against a second dispatch.
 	requestMemory = 24 * time.Hour
 )
 
 type sweeper struct {
-	node          *node.Node
-	eraser        erase.Eraser
-	runs, ledgers *expiry
-	secretsSwept  time.Time
+	node                   *node.Node
+	eraser                 erase.Eraser
+	runs, ledgers, batches *expiry
+	secretsSwept           time.Time
 }
 
 // expiry walks one stream, a retention behind its end, so that each commit is looked at once.
@@ -49,8 +49,9 @@ const (
 
 // rule is the retention of one stream.
 type rule struct {
-	stream string
-	keep   time.Duration
+	// subjects, if set, narrows the stream.
+	stream, subjects string
+	keep             time.Duration
 	// judge is given a subject's newest commit, which is older than keep.
 	judge  func(context.Context, eventlog.Commit) (verdict, error)
 	remove func(context.Context, []eventlog.Record) error
@@ -87,17 +88,17 @@ func (s *sweeper) apply(ctx context.Context, e *expiry, r rule, now time.Time) e
 	return nil
 }
 
-// due returns the next batch of subjects to judge, and how far in the stream they reach.
+// due returns the next group of subjects to judge, and how far in the stream they reach.
 func (s *sweeper) due(ctx context.Context, e *expiry, r rule, now time.Time) (subjects map[string]verdict, through uint64, err error) {
 	subjects, through = map[string]verdict{}, e.after
 	for subject, at := range e.waiting {
-		if !at.After(now) && len(subjects) < batch {
+		if !at.After(now) && len(subjects) < groupSize {
 			subjects[subject] = pass
 		}
 	}
-	span := natsclient.Span{Stream: r.stream, After: e.after, HeadersOnly: true}
+	span := natsclient.Span{Stream: r.stream, Subject: r.subjects, After: e.after, HeadersOnly: true}
 	_, err = natsclient.Scan(ctx, s.node.JS, span, func(m *natsclient.Message) error {
-		if len(subjects) >= batch || now.Sub(m.Time) < r.keep {
+		if len(subjects) >= groupSize || now.Sub(m.Time) < r.keep {
 			return natsclient.ErrStop
 		}
 		subjects[m.Subject], through = pass, m.Sequence

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/ramtrail/ramtrail/internal/domain/action"
+	"github.com/ramtrail/ramtrail/internal/domain/batch"
 	"github.com/ramtrail/ramtrail/internal/domain/credit"
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/internal/domain/run"
@@ -106,5 +107,29 @@ func TestAnErasureWaitsForABackupAndSettlesItsCredits(t *testing.T) {
 	credits, err := eventlog.LoadLast(t.Context(), f.Node.Log, streams.Credit("a"), &credit.Ledger{})
 	if f.check(err); credits.State.Balance != 93 || credits.State.Available() != 93 {
 		t.Errorf("want 93 credits and no reservation, got %+v", credits.State)
+	}
+}
+
+func TestRetentionErasesTheCellsOfABatchThatHasEnded(t *testing.T) {
+	f := fixture{t, nodetest.Open(t, "--run-retention", "100h")}
+	parts := map[string]string{}
+	for _, id := range []string{"ended", "open"} {
+		part, err := f.Blobs.Put(t.Context(), "a", id, "rows", "", []byte("cells"))
+		f.check(err)
+		b := eventlog.At(f.Node.Log, streams.Batch("a", id), batch.New("a", id))
+		f.begin(b.Name, b.State.Create(batch.Created{Rows: 1, Parts: []batch.Part{{ID: part.ID, First: 1}}}, true)...)
+		if parts[id] = part.ID; id == "ended" {
+			f.check(b.Refresh(t.Context()))
+			f.check(b.Decide(t.Context(), fact.Key("k"), func(b *batch.Batch) ([]fact.Fact, error) { return b.Cancel(), nil }))
+		}
+	}
+	s := newSweeper(f.Node)
+	for _, age := range []time.Duration{99 * time.Hour, 101 * time.Hour} {
+		f.check(s.sweep(t.Context(), time.Now().Add(age)))
+		for id, part := range parts {
+			if _, _, err := f.Blobs.Get(t.Context(), "a", part); (err != nil) != (id == "ended" && age > 100*time.Hour) {
+				t.Errorf("after %v, reading the cells of the %s batch gave %v", age, id, err)
+			}
+		}
 	}
 }

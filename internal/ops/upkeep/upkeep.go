@@ -57,11 +57,11 @@ func Run(ctx context.Context, n *node.Node, ready func()) error {
 }
 
 func newSweeper(n *node.Node) *sweeper {
-	return &sweeper{node: n, eraser: erase.On(n, n.Actor(presence.Upkeep)), runs: newExpiry(), ledgers: newExpiry()}
+	return &sweeper{node: n, eraser: erase.On(n, n.Actor(presence.Upkeep)), runs: newExpiry(), ledgers: newExpiry(), batches: newExpiry()}
 }
 
 func (s *sweeper) sweep(ctx context.Context, now time.Time) error {
-	return errors.Join(s.eraser.Resume(ctx), s.sweepRuns(ctx, now), s.sweepLedgers(ctx, now), s.sweepSecrets(ctx, now))
+	return errors.Join(s.eraser.Resume(ctx), s.sweepRuns(ctx, now), s.sweepBatches(ctx, now), s.sweepLedgers(ctx, now), s.sweepSecrets(ctx, now))
 }
 
 // sweepSecrets destroys the secrets of deleted credentials that a crash or a backup left.

@@ -118,6 +118,13 @@ func workbook(t testing.TB, change func(*excelize.File)) string {
 
 func TestAWorkbookIsReadAsItsSheetShowsIt(t *testing.T) {
 	same := func(*excelize.File) {}
+	// Programs that only write workbooks store a formula with no value.
+	uncalculated := func(f *excelize.File) {
+		sheet, _ := f.NewStreamWriter("March")
+		_ = sheet.SetRow("B3", []any{"Invoice No", "Amount"})
+		_ = sheet.SetRow("B5", []any{7, excelize.Cell{Formula: "B5*2"}})
+		_ = sheet.Flush()
+	}
 	twin := func(f *excelize.File) { to, _ := f.NewSheet("April"); _ = f.CopySheet(1, to) }
 	for _, c := range []struct {
 		change        func(*excelize.File)
@@ -129,6 +136,8 @@ func TestAWorkbookIsReadAsItsSheetShowsIt(t *testing.T) {
 		{twin, "", "", "several sheets (March, April)"},
 		{twin, "april", "", `[["007"`},
 		{same, "May", "", `there is no sheet "May"`},
+		{func(f *excelize.File) { _ = f.SetCellValue("March", "B6", "x"); _ = f.MergeCell("March", "C5", "C6") }, "", "", `["x" "1,234.50" ""`},
+		{uncalculated, "", "", "row 5, column 3 has a formula whose value is not stored"},
 		{func(f *excelize.File) { _ = f.SetRowVisible("March", 5, false) }, "", "", `row 5 of the sheet "March" is hidden`},
 	} {
 		if got := read(workbook(t, c.change), rowfile.Options{Wanted: wanted.Wanted, Sheet: c.sheet, DateFormat: c.format}); !strings.Contains(got, c.want) {

@@ -155,6 +155,8 @@ type sheet struct {
 	used []bool
 	// full says that a row ends early only because the rest is empty.
 	full bool
+	// complete, if set, fills in the cells of a record that the file leaves out.
+	complete func(r *record, places []int) error
 }
 
 func (s *sheet) add(r record) error {
@@ -192,6 +194,11 @@ func (s *sheet) addRecord(r record) error {
 	if len(s.Columns) > 1 && slices.Equal(r.cells, s.header.cells) {
 		// Files that were joined, and reports with pages, repeat their header.
 		return nil
+	}
+	if s.complete != nil {
+		if err := s.complete(&r, s.places); err != nil {
+			return err
+		}
 	}
 	cells := make([]string, 0, len(s.Columns))
 	for i, cell := range r.cells {

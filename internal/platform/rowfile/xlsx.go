@@ -33,6 +33,9 @@ func readWorkbook(data []byte, o Options) (t batch.Table, err error) {
 		return t, err
 	}
 	s := sheet{wanted: o.Wanted, full: true}
+	if g := findGaps(data); g.merged || len(g.uncalculated) > 0 {
+		s.complete = func(r *record, places []int) error { return g.fill(book, name, r, places) }
+	}
 	err = sheetRecords(book, name, func(r record, hidden bool) error {
 		if hidden {
 			return fmt.Errorf("row %d of the sheet %.60q is hidden or filtered out, so it may or may not be meant; show it, or delete it", r.line, name)

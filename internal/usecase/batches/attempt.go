@@ -77,7 +77,7 @@ func (d *driver) firstFacts(ctx context.Context, number int) ([]fact.Fact, error
 	} else if err != nil {
 		created = run.Create(api.RunRequest{Runtime: request.Runtime, ComputerID: request.ComputerID, IdempotencyKey: request.IdempotencyKey}, api.DefaultPool)
 	}
-	d.pool, created.Row = created.Pool, &run.Row{Batch: b.ID, Number: number, SharesLogin: row.SharesLogin}
+	created.Row = &run.Row{Batch: b.ID, Number: number, SharesLogin: row.SharesLogin}
 	return b.Begin(created, d.batch.RunID(number, row.Attempt), err), nil
 }
 

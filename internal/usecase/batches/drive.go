@@ -25,10 +25,8 @@ type driver struct {
 	actor   fact.Actor
 	subject *Subject
 	batch   *batch.Batch
-	// pool is that of the batch's computer, when a row last started.
-	pool  string
-	cells *Cells
-	turns *Turns
+	cells   *Cells
+	turns   *Turns
 	// attempts holds the open rows by number, and runs the same by the id of each of their runs.
 	attempts map[int]*attempt
 	runs     map[string]*attempt
@@ -131,7 +129,7 @@ func (d *driver) advance(ctx context.Context) (next time.Time, err error) {
 		}
 		before = d.subject.Head
 		world := batch.World{Reports: map[int]batch.Report{}, Turns: func(running, wanted int) int {
-			return d.turns.take(d.batch, d.pool, running, wanted)
+			return d.turns.take(d.batch, running, wanted)
 		}}
 		for number, a := range d.attempts {
 			if a.report.Standing != d.batch.Row(number).Standing || d.batch.Cancelling {

@@ -2,7 +2,6 @@ package batches
 
 import (
 	"sync"
-	"time"
 
 	"github.com/ramtrail/ramtrail/internal/domain/batch"
 )
@@ -12,22 +11,11 @@ type Turns struct {
 	mu     sync.Mutex
 	turns  batch.Turns
 	wakers map[string]chan struct{}
-	// held keeps rows from starting on a pool until a time.
-	held map[string]time.Time
 }
 
 // NewTurns lets so many rows run at once.
 func NewTurns(slots int) *Turns {
-	return &Turns{turns: batch.Turns{Slots: slots}, wakers: map[string]chan struct{}{}, held: map[string]time.Time{}}
-}
-
-// Yield starts no row on a pool for a while, so that the room which ending rows leave goes to a run that was turned away.
-func (t *Turns) Yield(pool string, until time.Time) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if until.After(t.held[pool]) {
-		t.held[pool] = until
-	}
+	return &Turns{turns: batch.Turns{Slots: slots}, wakers: map[string]chan struct{}{}}
 }
 
 // join returns a channel that signals when the batch's turn may have come.
@@ -38,13 +26,10 @@ func (t *Turns) join(id string) <-chan struct{} {
 	return t.wakers[id]
 }
 
-func (t *Turns) take(b *batch.Batch, pool string, running, wanted int) int {
+func (t *Turns) take(b *batch.Batch, running, wanted int) int {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	defer t.wake()
-	if time.Now().Before(t.held[pool]) {
-		wanted = 0
-	}
 	return t.turns.Take(b.Account, b.ID, running, wanted)
 }
 

@@ -88,6 +88,12 @@ func TestEachRowRunsOnceAndHasItsResult(t *testing.T) {
 	}
 	rig.Equal(t, "the list", a.Get(t, "/api/batches").OK(t).Str("batches.0.id"), id)
 	server.NewAccount(t).Get(t, "/api/batches/"+id+"/rows").WantError(t, 404, "not_found")
+
+	server.CLI(t, "batch", "erase", id).Want(t, 0)
+	rig.Lacks(t, string(a.Get(t, "/api/batches/"+id+"/results.csv").OK(t).Body), "r1", "SUM")
+	rig.Equal(t, "the states of an erased batch", states(t, a, id), "SFSS")
+	a.Get(t, "/api/runs/"+page.Str("rows.0.run_id")).WantError(t, 410, "run_erased")
+	server.CLI(t, "audit", "verify").Want(t, 0)
 }
 
 func TestBadRowsAreRefusedBeforeAnyRuns(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"github.com/ramtrail/ramtrail/internal/domain/batch"
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/internal/domain/run"
+	"github.com/ramtrail/ramtrail/internal/ops/erase"
 	"github.com/ramtrail/ramtrail/internal/usecase/batches"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/fault"
@@ -182,4 +183,18 @@ func (c *Core) AnswerRow(ctx context.Context, who Caller, runID, fingerprint str
 	}
 	_, _, err := c.amendRun(ctx, who.Actor(), who.Account, runID, func(r *run.Run) ([]fact.Fact, error) { return r.Cancel(), nil })
 	return err
+}
+
+// EraseBatch removes the cells and the runs of an ended batch of any account.
+func (c *Core) EraseBatch(ctx context.Context, who Caller, id string) error {
+	if err := who.May(Administer); err != nil {
+		return err
+	} else if !streams.Token(id) {
+		return noSuch("batch", id)
+	}
+	subjects, err := c.node.Log.Subjects(ctx, streams.Batch("*", id))
+	if err != nil || len(subjects) == 0 {
+		return first(err, noSuch("batch", id))
+	}
+	return erase.On(c.node, who.Actor()).Batch(context.WithoutCancel(ctx), subjects[0])
 }

@@ -31,10 +31,11 @@ func (c *Core) Rows(ctx context.Context, who Caller, id string, q api.RowQuery) 
 		return list, err
 	}
 	var created batch.Created
+	var erased bool
 	var numbers []int
 	var states []batch.Row
 	err = c.withBatch(ctx, who, Read, id, func(s *batches.Subject) error {
-		created = s.State.Created
+		created, erased = s.State.Created, s.State.Erased
 		for number := from; number <= created.Rows && len(numbers) <= limit; number++ {
 			if row := s.State.Row(number); q.State == "" || row.State == q.State {
 				numbers, states = append(numbers, number), append(states, row)
@@ -53,7 +54,10 @@ func (c *Core) Rows(ctx context.Context, who Caller, id string, q api.RowQuery) 
 				list.NextBefore = new(strconv.Itoa(number))
 				break
 			}
-			input, err := cells.Row(ctx, number)
+			input, err := make([]string, len(created.Binding.Columns)), error(nil)
+			if !erased {
+				input, err = cells.Row(ctx, number)
+			}
 			var r readmodel.Run
 			if err == nil && states[i].Run != "" {
 				r, err = c.db.Run(ctx, states[i].Run)

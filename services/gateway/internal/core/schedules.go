@@ -12,6 +12,7 @@ import (
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/internal/domain/schedule"
 	"github.com/ramtrail/ramtrail/internal/store/presence"
+	"github.com/ramtrail/ramtrail/internal/usecase/admission"
 	"github.com/ramtrail/ramtrail/internal/usecase/schedules"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/fault"
@@ -59,7 +60,7 @@ func scheduleAnswer(s *schedule.Schedule) (answer api.ScheduleAnswer) {
 
 // PutSchedule makes or replaces a schedule. Its firings have the caller's rights.
 func (c *Core) PutSchedule(ctx context.Context, who Caller, name string, r api.ScheduleRequest) (answer api.ScheduleAnswer, err error) {
-	r.Cron, r.TimeZone = strings.TrimSpace(r.Cron), strings.TrimSpace(r.TimeZone)
+	r.Cron, r.TimeZone, r.Run = strings.TrimSpace(r.Cron), strings.TrimSpace(r.TimeZone), admission.Inferred(r.Run)
 	if err := first(who.May(Operate), mayRelax(who, r.Run.Policy), checkSchedule(name, r)); err != nil {
 		return answer, err
 	}

@@ -36,6 +36,7 @@ func (r router) batches() {
 		}
 		return c.ok(r.Core.SettleRow(c.ctx, c.who, c.id(), number, b))
 	}))
+	r.group("/api/admin/batches", core.Administer)(remove, "/:id", func(c call) error { return c.done(r.Core.EraseBatch(c.ctx, c.who, c.id())) })
 	r.group("/api/runs", core.Operate)(post, "/cancel", taking(func(c call, b api.CancelRequest) error { return c.ok(r.Core.CancelRuns(c.ctx, c.who, b)) }))
 }
 
