@@ -16,12 +16,16 @@ func (c Client) StartBatch(t T, run M, rows any, more M) string {
 // AwaitBatch returns a batch once it has ended or needs a person, and fails unless it then has this status.
 func (c Client) AwaitBatch(t T, id, status string) (batch JSON) {
 	t.Helper()
-	Eventually(t, func() error {
-		if batch = c.Get(t, "/api/batches/"+id+"?wait=10").OK(t).At("batch"); batch.Str("status") == "running" || batch.Int("counts.running") > 0 {
-			return fmt.Errorf("the batch still runs: %s", batch)
-		}
-		return nil
-	})
+	runs := func() bool { return batch.Str("status") == "running" || batch.Int("counts.running") > 0 }
+	for before := ""; before == "" || runs(); before = batch.Str("updated_at") {
+		// Patience is for each step forward, so that a long batch may take its time.
+		Eventually(t, func() error {
+			if batch = c.Get(t, "/api/batches/"+id+"?wait=10").OK(t).At("batch"); runs() && batch.Str("updated_at") == before {
+				return fmt.Errorf("the batch does not move: %s", batch)
+			}
+			return nil
+		})
+	}
 	if batch.Str("status") != status {
 		t.Fatalf("want a batch that is %s, got %s\nwith the rows %.6000s", status, batch, fmt.Sprint(c.Rows(t, id)))
 	}

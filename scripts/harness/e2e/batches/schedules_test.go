@@ -95,7 +95,7 @@ func TestACrashLosesNoTimeAndARestorePausesBatchesAndSchedules(t *testing.T) {
 		return nil
 	})
 	archive := filepath.Join(rig.TempDir(t), "backup.zip")
-	own.CLI(t, "backup", archive, "--with-master-key").Want(t, 0)
+	own.CLI(t, "backup", archive, "--with-key").Want(t, 0)
 	own.Stop()
 	restored := rig.New(t, rig.Allow(p.URL))
 	restored.CLI(t, "restore", archive).Want(t, 0)

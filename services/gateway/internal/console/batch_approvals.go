@@ -15,7 +15,7 @@ func (v *visit) askingRows() (asking []api.BatchRow, _ error) {
 	for q := (api.RowQuery{State: api.RowWaiting}); ; {
 		list, err := v.core.Rows(v.ctx, v.who, v.id(), q)
 		for _, row := range list.Rows {
-			if need := row.RequiredAction; need != nil && need.Type == api.NeedApproval && need.Reason != "read_request" {
+			if need := row.RequiredAction; need != nil && need.Type == api.NeedApproval && need.Reason != api.ReasonReadRequest {
 				asking = append(asking, row)
 			}
 		}
