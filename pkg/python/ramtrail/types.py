@@ -74,6 +74,8 @@ class Batch(TypedDict):
     """`concurrency` is how many rows run side by side. Default: 1."""
     counts: BatchCounts
     created_at: str
+    erased: NotRequired[bool]
+    """`erased` says that the rows' cells have been removed."""
     id: str
     idempotency_key: str
     key: NotRequired[str]

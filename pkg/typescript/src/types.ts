@@ -67,6 +67,8 @@ export interface Batch {
   concurrency?: number;
   counts: BatchCounts;
   created_at: string;
+  /** `erased` says that the rows' cells have been removed. */
+  erased?: boolean;
   id: string;
   idempotency_key: string;
   key?: string;
