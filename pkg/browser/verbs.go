@@ -154,6 +154,7 @@ func readingVerbs() []Spec {
 		Params:  []Param{param("marks")},
 	}, {
 		Verb: ReadFile, Offered: everywhere, Looks: true, Unobserved: true, repeatable: true,
+		lasts:   func(Action) time.Duration { return 2 * time.Minute },
 		Summary: "Read a file that was downloaded or given: text, CSV, JSON, XLSX, PDF or an image.",
 		Params:  []Param{param("file_id").required(), param("offset"), param("max_chars").on(inAPI | InScripts), param("as").on(InScripts)},
 	}, {

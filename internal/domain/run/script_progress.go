@@ -166,7 +166,8 @@ func (r *Run) finishStep(op ActionRequested, f ActionFinished) {
 	p, at := &r.Progress, op.Position()
 	if f.Answer.Location() != "" {
 		p.Asked = script.AsksToSignIn(op.Action, f.Answer)
-		p.Downloading = len(f.Answer.Arriving) > 0
+		// The answer to a navigation may be a file that the site is still making.
+		p.Downloading = len(f.Answer.Arriving) > 0 || f.Answer.PageStatus() == browser.Loading
 	}
 	if !op.Aside && script.MayWrite(op.Action) {
 		p.Messages = nil

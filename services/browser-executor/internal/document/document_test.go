@@ -113,3 +113,10 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestALongPDFIsReadToItsEnd(t *testing.T) {
+	got, err := Read(t.Context(), pdfOf(append(make([]string, shortPages), "The end")...), 0)
+	if err != nil || !strings.HasSuffix(got.Text, "## Page 9 of 9\nThe end\n") {
+		t.Errorf("got %q: %v", got.Text, err)
+	}
+}

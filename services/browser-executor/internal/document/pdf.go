@@ -23,21 +23,39 @@ const (
 	// pdfMemory is a reader's, in WebAssembly's pages of 64 KB: 512 MB.
 	pdfMemory   = 8192
 	pdfReaders  = 2
-	pdfPatience = 20 * time.Second
+	pdfPatience = time.Minute
+	// A PDF of this size and so many pages is interpreted in less time than PDFium is compiled.
+	shortSize, shortPages = 512 << 10, 8
 )
 
-// readers is PDFium as WebAssembly, compiled on first use. It sees no file and
-// no network, and each PDF gets an instance of its own.
-var readers = sync.OnceValues(func() (pdfium.Pool, error) {
+var errLong = errors.New("the PDF is not a short one")
+
+// PDFium runs as WebAssembly, which sees no file and no network. Each PDF gets an instance of its own.
+var (
+	interpreted = sync.OnceValues(func() (pdfium.Pool, error) { return startReaders(wazero.NewRuntimeConfigInterpreter()) })
+	compiled    = sync.OnceValues(func() (pdfium.Pool, error) { return startReaders(wazero.NewRuntimeConfig()) })
+)
+
+func startReaders(engine wazero.RuntimeConfig) (pdfium.Pool, error) {
 	return webassembly.Init(webassembly.Config{
 		MaxTotal: pdfReaders, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
 		Context: experimental.WithCompilationWorkers(context.Background(), pdfReaders),
-		RuntimeConfig: wazero.NewRuntimeConfig().WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
+		RuntimeConfig: engine.WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
 			WithMemoryLimitPages(pdfMemory).WithCloseOnContextDone(true),
 	})
-})
+}
 
 func readPDF(ctx context.Context, data []byte, offset int) (Content, error) {
+	if len(data) <= shortSize {
+		if content, err := readWith(ctx, interpreted, data, offset, shortPages); !errors.Is(err, errLong) {
+			return content, err
+		}
+	}
+	return readWith(ctx, compiled, data, offset, MaxPages)
+}
+
+// readWith gives errLong for a PDF of more than so many pages that is within the limit.
+func readWith(ctx context.Context, readers func() (pdfium.Pool, error), data []byte, offset, pages int) (Content, error) {
 	pool, err := readers()
 	if err != nil {
 		return Content{}, fmt.Errorf("start the PDF reader: %w", err)
@@ -49,14 +67,14 @@ func readPDF(ctx context.Context, data []byte, offset int) (Content, error) {
 	budget, cancel := context.WithTimeout(ctx, pdfPatience)
 	defer cancel()
 	finished := context.AfterFunc(budget, func() { _ = reader.Kill() }) // It fails only for a reader that is closed.
-	content, err := readPages(reader, data, offset)
+	content, err := readPages(reader, data, offset, pages)
 	if !finished() {
 		return Content{}, tooLarge("could not be read within %v", pdfPatience)
 	}
 	return content, errors.Join(err, reader.Close())
 }
 
-func readPages(reader pdfium.Pdfium, data []byte, offset int) (Content, error) {
+func readPages(reader pdfium.Pdfium, data []byte, offset, pages int) (Content, error) {
 	opened, err := reader.OpenDocument(&requests.OpenDocument{File: &data})
 	if errors.Is(err, pdferrors.ErrPassword) {
 		return Content{}, unreadable("is a PDF that needs a password")
@@ -69,6 +87,9 @@ func readPages(reader pdfium.Pdfium, data []byte, offset int) (Content, error) {
 	}
 	if count.PageCount > MaxPages {
 		return Content{}, tooLarge("has %d pages, and the limit is %d", count.PageCount, MaxPages)
+	}
+	if count.PageCount > pages {
+		return Content{}, errLong
 	}
 	var text strings.Builder
 	written := false
