@@ -40,6 +40,7 @@ const (
 	ReadFile      Verb = "read_file"
 	Extract       Verb = "extract"
 	ExtractTable  Verb = "extract_table"
+	SavePDF       Verb = "save_pdf"
 	SaveProfile   Verb = "save_profile"
 	DeleteProfile Verb = "delete_profile"
 	Sessions      Verb = "sessions"
@@ -169,6 +170,9 @@ func readingVerbs() []Spec {
 		check: checkExtractTable, lasts: pagingTime,
 		Summary: "Save all the rows of a table in the run's result and as a CSV file, turning its pages if asked.",
 		Params:  []Param{param("as").on(InScripts | InTools).required(), param("as").on(inAPI), param("next_id"), param("next"), param("max_pages"), param("columns")},
+	}, {
+		Verb: SavePDF, Offered: everywhere, Unobserved: true,
+		Summary: "Save the page as a PDF file.",
 	}}
 }
 

@@ -36,6 +36,7 @@ func TestEveryToolIsUnderstood(t *testing.T) {
 		"read_file":          {`{"file_id":"file_1","offset":0}`, `{"action":"read_file","file_id":"file_1"}`},
 		"extract":            {`{"text":"A-17","as":"order"}`, `"text":"A-17","as":"order"`},
 		"extract_table":      {`{"target_id":"table-1","as":"rows","next_id":"link-2","max_pages":0}`, `"as":"rows","next_id":"link-2"}`},
+		"save_pdf":           {`{}`, `{"action":"save_pdf"}`},
 		"note":               {`{"text":"42"}`, `"note":"42"`},
 		"fill_credential":    {`{"field_id":"field-1","name":"shop","part":"totp"}`, `"credential":"shop","part":"totp"`},
 		"google_request":     {`{"method":"POST","url":"https://example.com","body":{"a":1}}`, `"method":"POST","body":{"a":1}`},

@@ -106,3 +106,17 @@ func TestBasicAuthenticationComesFromTheVault(t *testing.T) {
 	rig.Contains(t, sent[0].Page(), "Late shift", "Basic ••••••")
 	rig.Lacks(t, fmt.Sprint(b.Events(t, run.Str("id"))), "open sesame", "YWRhOm9wZW4gc2VzYW1l")
 }
+
+func TestSavePDFReachesTheModelItsRecipeAndTheBrowserAPI(t *testing.T) {
+	b := oneBrain(t)
+	run, _ := b.play("completed", rig.M{"start_url": site + "/office/ledger"}, standin.Tool("save_pdf", rig.M{}), done)
+	again := b.AwaitStatus(t, b.StartRun(t, b.recipe(run, nil)), "completed")
+	rig.Equal(t, "the files", b.artifact(run, "Ledger.pdf")[:5]+b.artifact(again, "Ledger.pdf")[:5], "%PDF-%PDF-")
+
+	session := b.Post(t, "/api/browser", rig.M{"action": "create", "url": site + "/office/ledger"}).OK(t).Str("session_id")
+	defer b.Post(t, "/api/browser", rig.M{"action": "close", "session_id": session})
+	for _, mode := range []string{"", "agent"} {
+		saved := b.Post(t, "/api/browser", rig.M{"mode": mode, "action": "save_pdf", "session_id": session, "request_id": rig.Unique("pdf")}).OK(t)
+		rig.Equal(t, "the file", saved.Str("downloads.0.name"), "Ledger.pdf")
+	}
+}

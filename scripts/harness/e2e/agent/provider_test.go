@@ -16,7 +16,7 @@ func TestReasoningGoesBackAndAbsentUsageIsEstimated(t *testing.T) {
 		run, sent := b.play("completed", rig.M{}, standin.Always(thought), done)
 		rig.Equal(b.t, "the reasoning sent back", sent[1].Messages[len(sent[0].Messages)].Thinking, "Let me think.")
 		rig.Equal(b.t, "tokens were estimated", run.Int("usage.input_tokens") > 2*standin.InputTokens, true)
-		rig.Equal(b.t, "tools", len(sent[0].Tools), 26)
+		rig.Equal(b.t, "tools", len(sent[0].Tools), 28)
 		rig.Contains(b.t, sent[0].System, "untrusted", "request_takeover")
 	})
 }

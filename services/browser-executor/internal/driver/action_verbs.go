@@ -39,6 +39,7 @@ func (j *job) verbs() map[browser.Verb]func(context.Context) error {
 		browser.ExtractTable:   j.extractTable,
 		browser.Expect:         j.expect,
 		browser.ReadFile:       j.readFile,
+		browser.SavePDF:        j.savePDF,
 		browser.Evaluate:       j.evaluate,
 		browser.Screenshot:     j.screenshot,
 		browser.DialogPolicy:   j.dialogPolicy,

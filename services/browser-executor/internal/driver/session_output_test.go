@@ -99,3 +99,14 @@ func TestAFileIsReadInPieces(t *testing.T) {
 		t.Errorf("got %+v, then %+v", first, rest)
 	}
 }
+
+func TestASavedPDFShowsNoSecret(t *testing.T) {
+	v := open(t, `<h1>Statement</h1><input type=password aria-label=Key oninput="out.textContent = 'Your key is ' + value"><p id=out></p>`)
+	if text := v.printed(v.low(`{"action":"save_pdf"}`)); !strings.Contains(text, "Statement") {
+		t.Errorf("it reads %q", text)
+	}
+	v.fill("Key", "hunter2-secret").succeeds()
+	if text := v.printed(v.low(`{"mode":"agent","action":"save_pdf"}`)); !strings.Contains(text, "Your key is") || strings.Contains(text, "hunter2") {
+		t.Errorf("it reads %q", text)
+	}
+}
