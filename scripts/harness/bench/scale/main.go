@@ -55,6 +55,7 @@ func main() {
 		b.wake()
 		b.Stop()
 		fmt.Printf("On disk: %d bytes a run\n", b.bytes()/int64(*most))
+		b.upgrade()
 		for _, command := range [][]string{{"audit", "verify", "--json"}, {"rebuild", "--json"}} {
 			report := b.CLI(t, command...).Want(t, 0).JSON(t)
 			fmt.Printf("%s: %d commits, %.0f a second\n", command[len(command)-2], report.Int("commits"), float64(report.Int("commits"))/report.At("seconds").Value.(float64))
