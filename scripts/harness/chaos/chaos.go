@@ -32,8 +32,10 @@ type Plan struct {
 }
 
 const (
-	// aimEvery is how often a strike waits for a POST at the shop, rather than for a random time.
+	// aimEvery is how often a strike waits for a POST at the shop, and how often for a moment of an approval.
 	aimEvery = 3
+	// longestForwarding is about how long a continuation takes to let an approved write out.
+	longestForwarding = 200 * time.Millisecond
 	// longestCalm is the most that a random strike waits once a gateway is ready.
 	longestCalm = 1500 * time.Millisecond
 )
@@ -53,7 +55,7 @@ type storm struct {
 
 // Run deploys with the options that it gives, deals the strikes, and fails t if a promise was broken.
 func Run(t rig.T, plan Plan, deploy func(options ...rig.Option) Deployment) Report {
-	s := &storm{plan: plan, shop: startShop(t), report: Report{Strikes: map[string]int{}, Endings: map[string]int{}, Recoveries: map[string][]time.Duration{}}}
+	s := &storm{plan: plan, shop: startShop(t), report: Report{Strikes: map[string]int{}, AtYes: map[string]int{}, Endings: map[string]int{}, Recoveries: map[string][]time.Duration{}}}
 	model := standin.Start(t)
 	model.Play("", stubborn)
 	s.Deployment = deploy(rig.Allow(s.shop.url), model.Brain(standin.OpenAI))
@@ -78,7 +80,7 @@ func Run(t rig.T, plan Plan, deploy func(options ...rig.Option) Deployment) Repo
 }
 
 func (s *storm) newCustomer(t rig.T) customer {
-	c := customer{computer: s.account.NewComputer(t, rig.M{"label": rig.Unique("Computer")}), shop: s.shop}
+	c := customer{computer: s.account.NewComputer(t, rig.M{"label": rig.Unique("Computer")}), shop: s.shop, console: s.account.Console(t)}
 	for _, gateway := range s.Gateways {
 		c.gateways = append(c.gateways, gateway.Client(s.account.Key))
 	}
@@ -87,7 +89,7 @@ func (s *storm) newCustomer(t rig.T) customer {
 
 func (s *storm) serve(c customer) {
 	for !s.over.Load() {
-		o := &order{key: rig.Unique("order")}
+		o := &order{key: rig.Unique("order"), asks: chance(60)}
 		err := c.place(o)
 		s.mu.Lock()
 		if s.orders = append(s.orders, o); err != nil {
@@ -101,13 +103,16 @@ func (s *storm) serve(c customer) {
 func (s *storm) strike(t rig.T, i int, prober customer) {
 	fault, release := s.Faults[i%len(s.Faults)], make(chan struct{})
 	// Counting rounds too lets each fault have its turn at being aimed.
-	if (i+i/(aimEvery*len(s.Faults)))%aimEvery == 0 {
+	switch (i + i/(aimEvery*len(s.Faults))) % aimEvery {
+	case 0:
 		select {
 		case release = <-s.shop.arrivals:
 		case <-time.After(rig.Patience):
 			t.Fatalf("no order reached the shop after strike %d", i)
 		}
-	} else {
+	case 1:
+		release = s.awaitApproval(t, []string{beforeYes, afterYes, usingYes}[i/aimEvery%3])
+	default:
 		time.Sleep(rand.N(longestCalm))
 	}
 	before := s.shop.midWrite()
@@ -132,6 +137,21 @@ func (s *storm) strike(t rig.T, i int, prober customer) {
 	}
 	if (i+1)%50 == 0 {
 		t.Logf("%d of %d strikes, %d of them during a write", i+1, s.plan.Strikes, s.report.MidWrite)
+	}
+}
+
+// awaitApproval returns at a moment of an approval, with the channel to close once the strike is dealt.
+func (s *storm) awaitApproval(t rig.T, name string) chan struct{} {
+	s.shop.wanted.Store(&name)
+	select {
+	case m := <-s.shop.moments:
+		if s.report.AtYes[m.name]++; m.name == usingYes {
+			time.Sleep(rand.N(longestForwarding))
+		}
+		return m.release
+	case <-time.After(rig.Patience):
+		t.Fatalf("no run came to be %s", name)
+		return nil
 	}
 }
 

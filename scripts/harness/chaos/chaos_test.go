@@ -26,8 +26,8 @@ func TestKillsRepeatNoOrderAndLoseNothing(t *testing.T) {
 		whole, child := chaos.Kill(server.Process), chaos.KillChild(server.Process)
 		return chaos.Deployment{Gateways: []*rig.Server{server}, Faults: []chaos.Fault{whole, whole, whole, whole, child}}
 	})
-	if report.MidWrite < *kills/10 || report.Endings["approval"] == 0 {
-		t.Error("too few kills fell into a write, or no repeated order was held, so the storm proves little")
+	if report.MidWrite < *kills/10 || report.Endings["approval"] == 0 || len(report.AtYes) < 3 {
+		t.Error("too few kills fell into a write or an approval, or no repeated order was held, so the storm proves little")
 	}
 }
 

@@ -42,6 +42,9 @@ func stubborn(r *standin.Request) standin.Reply {
 type order struct {
 	key  string
 	runs []*followed
+	// asks says that its policy authorises no purchase. approved has the price of each request that got a yes.
+	asks     bool
+	approved []string
 	// ending is the last run's status, or the kind of pause at which it was left.
 	ending string
 }
@@ -53,18 +56,23 @@ type followed struct {
 }
 
 // customer orders on one computer, through whichever gateway answers. It
-// continues every pause that a key can continue, and never approves.
+// continues every pause that a key can continue, and approves only an order that asks.
 type customer struct {
 	gateways []rig.Client
+	console  rig.Console
 	computer string
 	shop     *shop
 }
 
-func (c customer) request(key string) rig.M {
+func (c customer) request(o *order) rig.M {
+	key := o.key
 	url := c.shop.url + "/checkout/" + key
 	request := rig.M{
 		"runtime": "agent", "computer_id": c.computer, "idempotency_key": key, "start_url": url, "prompt": "Order at " + url,
 		"allow_mutations": true, "policy": rig.M{"authorize": []string{"purchase"}},
+	}
+	if o.asks {
+		delete(request, "policy")
 	}
 	if chance(25) {
 		request["runtime"], request["steps"] = "script", []rig.M{
@@ -77,7 +85,7 @@ func (c customer) request(key string) rig.M {
 }
 
 func (c customer) place(o *order) error {
-	answer, err := c.call(http.MethodPost, "/api/runs", c.request(o.key))
+	answer, err := c.call(http.MethodPost, "/api/runs", c.request(o))
 	for err == nil {
 		run := &followed{id: answer.Str("run.id")}
 		o.runs = append(o.runs, run)
@@ -86,7 +94,14 @@ func (c customer) place(o *order) error {
 			break
 		}
 		path := "/api/runs/" + run.id
+		approved := false
+		if state.Str("required_action.type") == "approval" && len(o.runs) < mostRuns {
+			if approved, err = c.approve(o, run.id, state.At("required_action")); err != nil {
+				break
+			}
+		}
 		switch o.ending = state.Str("status"); {
+		case approved:
 		case o.ending == "completed" || (o.ending == "failed" && len(o.runs) >= mostRuns):
 			return nil
 		case state.Str("required_action.type") == "approval" || len(o.runs) >= mostRuns:
@@ -95,6 +110,9 @@ func (c customer) place(o *order) error {
 			return err
 		}
 		answer, err = c.call(http.MethodPost, path+"/continue", rig.M{"idempotency_key": "again"})
+		if approved {
+			c.offer(usingYes)
+		}
 	}
 	return fmt.Errorf("order %s: %w", o.key, err)
 }

@@ -15,19 +15,22 @@ type Report struct {
 	// Strikes counts each fault. MidWrite counts those that fell between a POST's arrival at the shop and its answer.
 	Strikes  map[string]int
 	MidWrite int
+	// AtYes counts those that were aimed at each moment of an approval, and Yeses the approvals.
+	AtYes map[string]int
+	Yeses int
 	// Recoveries are, for each fault, times from the mending of a fault until a new run had opened a page and ended.
 	Recoveries map[string][]time.Duration
 	// Endings counts the orders by how they were left.
 	Endings                     map[string]int
 	Orders, Runs, Events, Posts int
-	// Twice, Unrecorded and Lost count broken promises: orders, writes and runs.
-	Twice, Unrecorded, Lost int
+	// Twice, Unapproved, Unrecorded and Lost count broken promises: orders, writes and runs.
+	Twice, Unapproved, Unrecorded, Lost int
 }
 
 func (r Report) String() string {
-	text := fmt.Sprintf("strikes: %v\nbetween a write and its answer: %d\n%d orders in %d runs, with %d events and %d POSTs; they ended: %v\n"+
-		"placed twice: %d; writes that the ledger lacks: %d; runs that lost an event: %d",
-		r.Strikes, r.MidWrite, r.Orders, r.Runs, r.Events, r.Posts, r.Endings, r.Twice, r.Unrecorded, r.Lost)
+	text := fmt.Sprintf("strikes: %v\nbetween a write and its answer: %d\nat an approval: %v, of %d yeses\n%d orders in %d runs, with %d events and %d POSTs; they ended: %v\n"+
+		"placed twice: %d; not as approved: %d; writes that the ledger lacks: %d; runs that lost an event: %d",
+		r.Strikes, r.MidWrite, r.AtYes, r.Yeses, r.Orders, r.Runs, r.Events, r.Posts, r.Endings, r.Twice, r.Unapproved, r.Unrecorded, r.Lost)
 	for _, fault := range slices.Sorted(maps.Keys(r.Recoveries)) {
 		times := slices.Sorted(slices.Values(r.Recoveries[fault]))
 		text += fmt.Sprintf("\nworking again after %s, of %d timed: median %.1f s, longest %.1f s",
@@ -49,14 +52,17 @@ func (s *storm) judge(t rig.T, reader customer) (broken []error) {
 		posts := s.shop.postsOf(o.key)
 		r.Orders, r.Posts, r.Runs = r.Orders+1, r.Posts+len(posts), r.Runs+len(o.runs)
 		r.Endings[o.ending]++
+		r.Yeses += len(o.approved)
 		if len(o.runs) == 0 {
 			continue
 		}
 		last, sound := o.runs[len(o.runs)-1].id, len(broken) == 0
 		note(&r.Twice, need(len(posts) <= 1, "run %s and those before it placed one order %d times: %q", last, len(posts), posts))
 		note(new(int), need(o.ending != "completed" || len(posts) > 0, "run %s completed with no order", last))
-		for _, url := range posts {
-			note(&r.Unrecorded, reader.recorded(last, url))
+		for _, p := range posts {
+			note(&r.Unrecorded, reader.recorded(last, p.url))
+			note(&r.Unapproved, need(!o.asks || slices.Contains(o.approved[max(0, len(o.approved)-1):], p.price),
+				"run %s or one before it ordered at %s, and the yeses were to %q", last, p.price, o.approved))
 		}
 		for _, run := range o.runs {
 			r.Events += len(run.events)

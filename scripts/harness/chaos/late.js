@@ -7,7 +7,7 @@ checkout.addEventListener('submit', (event) => {
   checkout.hidden = true;
   progress.textContent = 'Please wait.';
   setTimeout(async () => {
-    const answer = await fetch(checkout.action, { method: 'POST' }).catch(() => undefined);
+    const answer = await fetch(checkout.action, { method: 'POST', body: new FormData(checkout) }).catch(() => undefined);
     checkout.hidden = answer?.ok ?? false;
     progress.textContent = answer?.ok ? 'Here is your receipt.' : 'That did not work. Try again.';
   }, Number(checkout.dataset.delay));

@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/ramtrail/ramtrail/scripts/harness/rig"
@@ -29,26 +30,32 @@ const (
 )
 
 type page struct {
-	State, Action string
-	DelayMS       int
+	State, Action, Token string
+	DelayMS, Price       int
 }
 
 // shop takes an order as often as it is posted, and never shows that it has one.
-// Each checkout page has a token of its own, so no two attempts look alike.
+// Each checkout page has a token of its own, so no two attempts are the same bytes, and now and then another price.
 type shop struct {
 	url string
 	// arrivals offers each POST, once it is counted, to whoever waits for one. Its answer waits for the channel to close.
 	arrivals chan chan struct{}
+	// moments offers the moment of an approval that is wanted.
+	moments chan moment
+	wanted  atomic.Pointer[string]
 
 	mu sync.Mutex
-	// posts has the URLs of each order's POSTs.
-	posts map[string][]string
+	// posts has each order's POSTs.
+	posts map[string][]post
 	// unanswered counts the POSTs that have arrived and have no answer yet.
 	unanswered int
 }
 
+type post struct{ url, price string }
+
 func startShop(t rig.T) *shop {
-	s := &shop{arrivals: make(chan chan struct{}), posts: map[string][]string{}}
+	s := &shop{arrivals: make(chan chan struct{}), moments: make(chan moment), posts: map[string][]post{}}
+	s.wanted.Store(new(""))
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /checkout/{order}", func(w http.ResponseWriter, r *http.Request) { checkout(w, r, "One tin of tea.") })
 	routes.HandleFunc("POST /orders/{order}", s.take)
@@ -61,7 +68,10 @@ func startShop(t rig.T) *shop {
 }
 
 func checkout(w http.ResponseWriter, r *http.Request, state string) {
-	p := page{State: state, Action: "/orders/" + r.PathValue("order") + "?attempt=" + rand.Text()}
+	p := page{State: state, Action: "/orders/" + r.PathValue("order"), Token: rand.Text(), Price: 12}
+	if chance(15) {
+		p.Price = 120
+	}
 	if chance(35) {
 		p.DelayMS = 100 + mathrand.IntN(1200)
 	}
@@ -70,8 +80,8 @@ func checkout(w http.ResponseWriter, r *http.Request, state string) {
 
 // take counts the order first. Whatever then goes wrong, the order stands.
 func (s *shop) take(w http.ResponseWriter, r *http.Request) {
-	order := r.PathValue("order")
-	s.change(func() { s.posts[order], s.unanswered = append(s.posts[order], s.url+r.RequestURI), s.unanswered+1 })
+	order, got := r.PathValue("order"), post{s.url + r.RequestURI, r.FormValue("price")}
+	s.change(func() { s.posts[order], s.unanswered = append(s.posts[order], got), s.unanswered+1 })
 	defer s.change(func() { s.unanswered-- })
 	release := make(chan struct{})
 	select {
@@ -96,9 +106,9 @@ func (s *shop) change(do func()) {
 	do()
 }
 
-func (s *shop) postsOf(order string) (urls []string) {
-	s.change(func() { urls = slices.Clone(s.posts[order]) })
-	return urls
+func (s *shop) postsOf(order string) (posts []post) {
+	s.change(func() { posts = slices.Clone(s.posts[order]) })
+	return posts
 }
 
 func (s *shop) midWrite() (is bool) {
