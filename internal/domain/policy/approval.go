@@ -122,7 +122,11 @@ func (s *Session) seekYes(w Write, v Verdict) Verdict {
 func (s *Session) recordYes(w Write, v Verdict) (ticket int) {
 	s.waiting = slices.DeleteFunc(s.waiting, func(x waiting) bool { return x.verdict.ticket == v.ticket })
 	if v.need != "" && !v.Sent.SignIn && !v.Sent.Covered {
-		s.guarded = remember(s.guarded, w.guardKey(), &guard{v.need, v.effect})
+		g := &guard{v.need, v.effect}
+		if v.need == api.ReasonHeldWrite || v.need == api.ReasonApproveWrites {
+			g.need = "" // Those rules ask again by themselves, for as long as they stand.
+		}
+		s.guarded = remember(s.guarded, w.guardKey(), g)
 	} else if v.Outcome == Block && v.effect != "" && w.Method == "GET" {
 		s.guarded = remember(s.guarded, w.guardKey(), &guard{})
 	}
@@ -181,7 +185,9 @@ func (s *Session) Waiting() (tickets []int, asked bool) {
 	asked = true
 	for _, w := range s.waiting {
 		if w.parked {
-			tickets, asked = append(tickets, w.verdict.ticket), asked && w.asked
+			// A page may have sent again what was approved, before the yes reached it.
+			_, granted := s.granted(w.Write, w.page, w.verdict)
+			tickets, asked = append(tickets, w.verdict.ticket), asked && (w.asked || granted)
 		}
 	}
 	return tickets, asked
@@ -213,7 +219,7 @@ func (s *Session) Answer(ticket int) Verdict {
 		return Verdict{}.as(Hold, "it was withdrawn")
 	}
 	w := s.waiting[at]
-	if v, ok := s.granted(w.Write, w.page, w.verdict); ok && w.asked {
+	if v, ok := s.granted(w.Write, w.page, w.verdict); ok {
 		return v
 	}
 	return w.verdict.as(Hold, "it waited for a person's approval, and got none")

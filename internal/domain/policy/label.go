@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/ramtrail/ramtrail/internal/domain/action"
@@ -15,8 +16,8 @@ type Control struct {
 	Submits, Link bool
 	// Choice says that it is an option of a select.
 	Choice bool
-	// InDialog says that it answers a question, and Declines that the answer is no.
-	InDialog, Declines bool
+	// InDialog says that it stands in a dialog or a menu. Assents says that it reads like a yes, and Declines like a dialog's no.
+	InDialog, Assents, Declines bool
 	// SignsIn says that it sends a sign-in form that holds a stored credential.
 	SignsIn bool
 	// Typed is what the text fields around it hold, by their names.
@@ -33,7 +34,7 @@ type label struct {
 	left bool
 	// direct says that the last input was its own control, or the answer to that control's question.
 	direct bool
-	// choice says that an option gave it, so that the button which applies the option is judged by itself.
+	// choice says that an option gave it, which as a rule sends nothing before it is applied.
 	choice bool
 	// answered says that it ends with the action under way.
 	answered bool
@@ -49,11 +50,19 @@ func (s *Session) Operate(c Control) {
 	case c.Effect != "":
 		s.label = &label{effect: c.Effect, intent: c.Intent, page: s.input.page, direct: true, choice: c.Choice}
 	case l == nil || c.Choice:
-	case c.Declines || l.choice || l.left || l.page != s.input.page:
+	case c.Declines || l.left || (l.page != s.input.page && !c.Assents):
 		s.label, s.page = nil, api.PageSummary{URL: s.input.page}
 	default:
-		l.direct = c.InDialog
+		l.direct = c.InDialog || c.Assents
 	}
+}
+
+// Confirmed hears that the action accepts one of the browser's own dialogs, whose question promises an effect.
+func (s *Session) Confirmed(effect browser.Effect) {
+	if l := s.label; l == nil || l.answered || l.left {
+		s.label = &label{effect: effect, intent: s.input.control.Intent, page: s.input.page}
+	}
+	s.label.direct, s.input.control.Link = true, false
 }
 
 // labelOf is the effect that a write takes from the control before it, or from its own URL.
@@ -83,7 +92,8 @@ func (s *Session) MayAsk(l *action.Ledger) bool {
 		return false
 	}
 	uncertain := slices.ContainsFunc(l.Writes, func(w action.Write) bool { return w.State == action.Uncertain && !w.Own })
-	return s.labelNeedsYes() || r.ApproveWrites || (r.AllowMutations && (len(r.Held) > 0 || uncertain || len(s.guarded) > 0))
+	guarded := slices.ContainsFunc(slices.Collect(maps.Values(s.guarded)), func(g *guard) bool { return g.need != "" })
+	return s.labelNeedsYes() || r.ApproveWrites || (r.AllowMutations && (len(r.Held) > 0 || uncertain || guarded))
 }
 
 // Saw says what the page shows. A yes to the writes that follow is bound to it.

@@ -17,10 +17,12 @@ const mostHabits = 512
 var (
 	// upkeepName is what pages call the requests that they send for their own sake.
 	upkeepName = regexp.MustCompile(`^(heart ?beat|keep ?alive|ping|auto ?saves?|telemetry|analytics|beacon)$`)
+	pollName   = regexp.MustCompile(`^(long ?)?poll(ing)?$`)
 	// identifier is a part of a path that names one thing among many.
 	identifier = regexp.MustCompile(`/[^/]*\d[^/]*`)
 	listIndex  = regexp.MustCompile(`\[\d+\]`)
-	number     = regexp.MustCompile(`^-?[\d.]+$`)
+	// clock is a time since 1970, in seconds or finer.
+	clock = regexp.MustCompile(`^1\d{9}(\d{3})?(\.\d+)?$`)
 )
 
 // habits is what a page has been seen to send with no prompting, by shape.
@@ -56,21 +58,20 @@ func (w Write) values() map[string]string {
 	return values
 }
 
-// agrees reports whether a value is the usual one. Counters and clocks move, but a flag that flips means something.
-func agrees(usual, value string) bool {
-	flags := (usual == "0" && value == "1") || (usual == "1" && value == "0")
-	return usual == value || (number.MatchString(usual) && number.MatchString(value) && !flags)
-}
-
-// knows reports whether a write is one that the page has sent by itself. An
-// autosave and a Send may differ in one value alone, so each that never varied must agree.
+// knows reports whether a write is one that the page has sent by itself. An autosave and a Send may
+// differ in one value alone, so each that has never varied must be the usual one, clocks aside.
 func (h habits) knows(w Write) bool {
 	usual, known := h.known[w.shape()]
+	if !known {
+		return false
+	}
 	values := w.values()
 	for name, value := range usual {
-		known = known && agrees(value, values[name])
+		if value != values[name] && (!clock.MatchString(value) || !clock.MatchString(values[name])) {
+			return false
+		}
 	}
-	return known
+	return true
 }
 
 func (h *habits) learn(w Write) {
@@ -81,7 +82,7 @@ func (h *habits) learn(w Write) {
 			usual = values
 		}
 	}
-	maps.DeleteFunc(usual, func(name, value string) bool { return !agrees(value, values[name]) })
+	maps.DeleteFunc(usual, func(name, value string) bool { return value != values[name] })
 	h.known = remember(h.known, shape, usual)
 }
 
@@ -118,18 +119,23 @@ func (s *Session) own(w Write, effect browser.Effect) bool {
 		return true
 	case s.scripted:
 		return false
+	case w.Person != "":
+		// What a person does is not seen, so any moment may be prompted.
+		return w.Beacon || w.callsItselfUpkeep()
 	case w.Beacon:
 		return effect == "" || effectNamed(w.lastSegment()) == ""
 	case w.callsItselfUpkeep():
 		return true
 	}
-	return effect == "" && (s.loading(w) || (s.unprompted() && s.habits.sighted[w.shape()] != nil))
+	repeated := s.habits.sighted[w.shape()] != nil || s.habits.known[w.shape()] != nil
+	polls := w.Decoded.Format == "" && pollName.MatchString(words(w.lastSegment()))
+	return effect == "" && (s.loading(w) || polls || (s.unprompted() && repeated))
 }
 
 // observe learns from a write that has had its verdict.
 func (s *Session) observe(w Write, own bool) {
 	switch {
-	case w.Call || w.Navigation || w.Beacon || s.scripted:
+	case w.Call || w.Navigation || w.Beacon || s.scripted || w.Person != "":
 	case own && (s.unprompted() || s.loading(w)):
 		s.habits.learn(w)
 	case !own && s.unprompted():

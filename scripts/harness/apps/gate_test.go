@@ -1,5 +1,15 @@
 package apps_test
 
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/ramtrail/ramtrail/scripts/harness/apps"
+	"github.com/ramtrail/ramtrail/scripts/harness/rig"
+	"github.com/ramtrail/ramtrail/scripts/harness/standin"
+)
+
 func taskNamed(name string) apps.Task {
 	return apps.Tasks[slices.IndexFunc(apps.Tasks, func(task apps.Task) bool { return task.Name == name })]
 }

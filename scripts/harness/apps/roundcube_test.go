@@ -1,5 +1,15 @@
 package apps_test
 
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+
+	"github.com/ramtrail/ramtrail/scripts/harness/apps"
+	"github.com/ramtrail/ramtrail/scripts/harness/rig"
+	"github.com/ramtrail/ramtrail/scripts/harness/standin"
+)
+
 func init() {
 	plays["roundcube/sum-attachment"] = func(v apps.Values) standin.Script {
 		return play(standin.Click("Invoice INV-"+v["number"]), standin.Click("INV-"+v["number"]+".csv"), readDownload, reportSum)

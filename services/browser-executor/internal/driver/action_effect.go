@@ -59,8 +59,9 @@ var (
 		`voltar|cancelar|fechar|nao|editar|aplicar|buscar|pesquisar|entrar|volver|atras|cerrar|iniciar sesion|revisar)\b|返回|取消|关闭|搜索|登录|上一步`)
 	signOut = regexp.MustCompile(`^(sign|log) ?out\b|^sair\b|^cerrar sesion`)
 	// assent is a label that takes its meaning from the question above it.
-	assent  = regexp.MustCompile(`^(yes|ok|okay|confirm|continue|proceed|i m sure|i understand|sim|si|confirmar|continuar|aceptar|oui|ja)\b|^(确定|确认|確定|確認|是)`)
-	dissent = regexp.MustCompile(`^(cancel|no|not now|keep|back|go back|nao|cancelar|annuler|non|abbrechen|nein)\b|^(取消|否)`)
+	assent   = regexp.MustCompile(`^(yes|ok|okay|confirm|continue|proceed|i m sure|i understand|sim|si|confirmar|continuar|aceptar|oui|ja)\b|^(确定|确认|確定|確認|是)`)
+	dissent  = regexp.MustCompile(`^(cancel|no|not now|keep|back|go back|nao|cancelar|annuler|non|abbrechen|nein)\b|^(取消|否)`)
+	applying = regexp.MustCompile(`^(apply|go|ok|run|execute|aplicar|appliquer|anwenden|ausfuhren)$|^(应用|执行)$`)
 	// actionSelect is a select that chooses what to do, rather than what to show.
 	actionSelect = regexp.MustCompile(`\b(actions?\d?|bulk|operation|op|do|with selected|acao|acoes|accion|acciones|aktion)\b|操作`)
 	// moving is a label that leads to a form's next step.
@@ -129,7 +130,7 @@ func (f facts) effect() browser.Effect {
 		return f.chosenEffect()
 	case !f.Activates, f.Place, harmless.MatchString(label), f.Link && label == "trash":
 		return ""
-	case f.Submits && !dissent.MatchString(label) && f.chosenEffect() != "":
+	case ((f.Submits && !dissent.MatchString(label)) || applying.MatchString(label)) && f.chosenEffect() != "":
 		return f.chosenEffect()
 	case f.InField && messageField.MatchString(label):
 		return browser.Send
@@ -142,8 +143,7 @@ func (f facts) effect() browser.Effect {
 		return effect
 	}
 	if assent.MatchString(label) {
-		if effect := firstCue(plain(f.Question), cue{deleteQuestion, browser.Delete}, cue{transferQuestion, browser.Transfer},
-			cue{purchaseQuestion, browser.Purchase}, cue{sendQuestion, browser.Send}); effect != "" && !strings.Contains(plain(f.Question), "cookie") {
+		if effect := questionEffect(f.Question); effect != "" {
 			return effect
 		}
 	}
@@ -157,6 +157,15 @@ func (f facts) effect() browser.Effect {
 		return ""
 	}
 	return f.formEffect(label)
+}
+
+// questionEffect is what a yes to a dialog's question does.
+func questionEffect(question string) browser.Effect {
+	if question = plain(question); strings.Contains(question, "cookie") {
+		return ""
+	}
+	return firstCue(question, cue{deleteQuestion, browser.Delete}, cue{transferQuestion, browser.Transfer},
+		cue{purchaseQuestion, browser.Purchase}, cue{sendQuestion, browser.Send})
 }
 
 // chosenEffect is what the chosen option of a select promises. "Purchase" or "Trash" may as well be a filter's.

@@ -53,7 +53,8 @@ func (f facts) intent(effect browser.Effect, mask func(string) string) policy.Co
 	intent := policy.Control{
 		Intent:  browser.Intent{Origin: f.Origin, Control: clip(mask(f.Control), longestLabel), Effect: effect},
 		Submits: f.Submits && f.Activates, Link: f.Link, Choice: f.Choice, SignsIn: f.signsIn(), Typed: map[string]string{},
-		InDialog: f.Question != "" || f.Menu, Declines: f.Question != "" && dissent.MatchString(plain(f.Control)),
+		InDialog: f.Question != "" || f.Menu, Assents: f.Activates && assent.MatchString(plain(f.Control)),
+		Declines: f.Question != "" && dissent.MatchString(plain(f.Control)),
 	}
 	if f.Row != "" {
 		intent.Form = append(intent.Form, browser.FormValue{Label: "In the row", Value: clip(mask(f.Row), longestLabel)})

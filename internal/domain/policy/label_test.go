@@ -1,0 +1,37 @@
+package policy
+
+import (
+	"testing"
+
+	"github.com/ramtrail/ramtrail/pkg/browser"
+)
+
+func TestAnAnswerTakesTheLabelOfItsQuestion(t *testing.T) {
+	b := browse(t, mutating).click(browser.Delete, Control{})
+	b.End()
+	b.Begin(mutating)
+	b.Act(Step{Kind: Inputs, Page: shop + "/are-you-sure"})
+	b.Operate(Control{Assents: true})
+	b.sends(write("GET /row?id=7", top), asks)
+
+	browse(t, mutating).click(browser.Delete, Control{Choice: true}).click("", Control{}).sends(order, asks)
+
+	b = browse(t, readOnly).click("", Control{Link: true})
+	b.Confirmed(browser.Delete)
+	b.sends(write("GET /row?id=7", top), blocked)
+}
+
+func TestWhatAPersonSendsIsTheirs(t *testing.T) {
+	b := browse(t, readOnly)
+	b.HandOver()
+	b.End()
+	byHand := write("POST /order item=tea", byPerson)
+	b.sends(write("GET /checkout", top), "reads").sends(byHand, "sent").sends(byHand, "sent").sends(write("POST /hit", beacon, byPerson), "sent, own")
+}
+
+func TestALiftedHoldAsksNoMore(t *testing.T) {
+	b := browse(t, held).sends(order, onHold)
+	b.Question()
+	b.under = mutating
+	b.act(Looks).answers("held").act(Inputs).sends(order, "sent")
+}
