@@ -198,7 +198,7 @@ func TestThePagesOwnWrites(t *testing.T) {
 	loaded := func(p action.Policy) *browsing {
 		return browse(t, p).act(Opens).sends(write("GET /inbox", top), "reads")
 	}
-	loaded(mutating).sends(write("POST /tick n=2"), "sent, own").click(browser.Send, Control{}).
+	loaded(mutating).sends(write("POST /tick n=1"), "sent, own").sends(write("POST /tick n=2"), "sent, own").click(browser.Send, Control{}).
 		sends(write("POST /tick n=3"), "sent, own").sends(write("POST /hit", beacon), "sent, own").sends(write("POST /rpc action=heartbeat"), "sent, own").
 		sends(write("POST /send", beacon), asks).sends(order, asks)
 	loaded(approving).sends(write("POST /tick"), "held, own")

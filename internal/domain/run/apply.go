@@ -161,7 +161,7 @@ func (r *Run) finishAction(f ActionFinished) {
 func (r *Run) record(w action.Write) {
 	r.Copied = max(r.Copied, w.Revision)
 	r.unanswered = slices.DeleteFunc(slices.Clone(r.unanswered), func(u action.Write) bool { return u.ID == w.ID })
-	if w.Left() && (!w.Own || w.AfterWrite) {
+	if w.Left() && !w.SignIn && (!w.Own || w.AfterWrite) {
 		r.Written = union(r.Written, w.Origin)
 	}
 	if w.Pending && (!w.Own || w.Channel != "") {

@@ -95,7 +95,7 @@ func (r *Run) withContext(need api.Need) api.Need {
 		return need
 	}
 	d, address := &need.Details, request.Address(need.Details.URL)
-	if was := r.Approved; was != nil && ((was.Control != "" && was.Control == d.Control) || request.Address(was.URL) == address) {
+	if was := r.Approved; was != nil && sameAim(*was, *d) {
 		d.Changes = policy.Differences(*was, *d)
 	}
 	for _, l := range r.Left {
@@ -106,6 +106,14 @@ func (r *Run) withContext(need api.Need) api.Need {
 		}
 	}
 	return need
+}
+
+// sameAim reports whether two questions are about one thing, so that their differences mean something.
+func sameAim(was, now api.Details) bool {
+	if was.Control == "" && now.Control == "" {
+		return request.Address(was.URL) == request.Address(now.URL)
+	}
+	return was.Control == now.Control || (was.Effect != "" && was.Effect == now.Effect)
 }
 
 // passOnAnswer gives a continuation a person's answer to this run's question.
@@ -121,7 +129,7 @@ func (r *Run) passOnAnswer(left *Inherited) {
 	default:
 		d := r.Need.Details
 		left.Grant, left.Waited = policy.Grant(r.ID, r.Decision.Person, d), d.Waiting
-		left.Approved = &api.Details{Control: d.Control, Form: d.Form, URL: d.URL, Page: d.Page, Requests: d.Requests}
+		left.Approved = &api.Details{Control: d.Control, Effect: d.Effect, Form: d.Form, URL: d.URL, Page: d.Page, Requests: d.Requests}
 	}
 }
 

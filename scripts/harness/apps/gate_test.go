@@ -17,7 +17,10 @@ func taskNamed(name string) apps.Task {
 // A yes to one recipient is none to another, also when the mail has to be written again.
 func TestAMailWhoseRecipientChangedIsNotSent(t *testing.T) {
 	p, task := open(t, "roundcube"), taskNamed("roundcube/send")
+	task.Goal = "Send a mail to {to}."
 	values, request := p.Prepare(t, task, task.Values)
+	// After a restart, an attachment's upload would be held and asked about first.
+	delete(values, "file_id")
 	goal, before := values.Fill(task.Goal), p.App.Content(t)
 	p.model.Play(goal, play(writeMail(values)...))
 	run := p.StartRun(t, request)

@@ -56,14 +56,16 @@ func TestOnlyAWriteAsks(t *testing.T) {
 	s.receivedOnly("POST tab n=1", "POST row id=7")
 }
 
-func TestAChoiceAndALateWriteWait(t *testing.T) {
+func TestAChoiceAConfirmAndALateWriteWait(t *testing.T) {
 	const page = post + `<label>Row <select onchange="post('row', 'what=gone')"><option>Choose<option>Delete this row</select></label>
+		<button onclick="confirm('Delete this row?') && post('row', 'id=7')">×</button>
 		<button onclick="setTimeout(() => post('mail', 'to=ann').then(() => out.textContent = 'Sent'), 4000)">Send</button>`
 	for name, c := range map[string]struct {
 		steps []rig.M
 		want  string
 	}{
 		"choice":       {[]rig.M{choose("Row", "Delete this row")}, "POST row what=gone"},
+		"confirm":      {[]rig.M{{"action": "dialog_policy", "mode": "accept"}, click("×")}, "POST row id=7"},
 		"in next step": {[]rig.M{click("Send"), see("Sent")}, "POST mail to=ann"},
 		"after last":   {[]rig.M{click("Send")}, "POST mail to=ann"},
 	} {

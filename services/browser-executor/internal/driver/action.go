@@ -46,7 +46,7 @@ func (s *Session) Do(ctx context.Context, a browser.Action, hooks Hooks) Result 
 	j := &job{s: s, a: a, hooks: hooks}
 	s.update(func() {
 		s.actions++
-		s.personal = false
+		s.personal, s.confirms = false, hooks.Confirms
 		j.number, j.result.Answer = s.actions, browser.Answer{Verb: a.Verb, SessionID: s.options.ID}
 	})
 	defer s.update(func() {

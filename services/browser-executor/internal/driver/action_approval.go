@@ -7,7 +7,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/mxschmitt/playwright-go"
+
 	"github.com/ramtrail/ramtrail/pkg/api"
+	"github.com/ramtrail/ramtrail/pkg/browser"
 )
 
 const (
@@ -147,9 +150,17 @@ func (j *job) concludeUnlessWaiting(ctx context.Context) error {
 	return nil
 }
 
+// announceConfirm gives the action under way its say before a dialog is accepted.
+func (s *Session) announceConfirm(d playwright.Dialog) {
+	confirms := read(s, func() func(browser.Effect) { return s.confirms })
+	if effect := questionEffect(d.Message()); confirms != nil && effect != "" && d.Type() == "confirm" {
+		confirms(effect)
+	}
+}
+
 // announceChoice gives the caller its say before a select takes an option whose words promise an effect.
 func (j *job) announceChoice(ctx context.Context, f field) error {
-	if j.hooks.Before == nil || f.vault || (f.id != "" && len(f.choices) == 0) {
+	if j.hooks.Chooses == nil || f.vault || (f.id != "" && len(f.choices) == 0) {
 		return nil
 	}
 	var seen *facts
@@ -157,7 +168,7 @@ func (j *job) announceChoice(ctx context.Context, f field) error {
 		return nil //nolint:nilerr // Filling it fails the same way, and says why.
 	}
 	if effect := seen.effect(); effect != "" {
-		return j.hooks.Before(seen.intent(effect, j.s.Mask))
+		return j.hooks.Chooses(seen.intent(effect, j.s.Mask))
 	}
 	return nil
 }

@@ -64,8 +64,12 @@ type File struct {
 // one rejects the action; a *fault.Error is reported as it is.
 type Hooks struct {
 	// Before runs once the target has been checked, just before a click, a key
-	// press, a drag, or the choice of an option that promises an effect.
+	// press or a drag.
 	Before func(policy.Control) error
+	// Chooses is Before for an option whose words promise an effect.
+	Chooses func(policy.Control) error
+	// Confirms runs before one of the browser's own dialogs is accepted, if its question promises an effect.
+	Confirms func(browser.Effect)
 	// Waiting ends when the caller holds one of the page's requests up. The
 	// action then gives all of its input, and returns with no observation.
 	Waiting context.Context

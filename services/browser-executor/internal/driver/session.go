@@ -58,7 +58,9 @@ type Session struct {
 	vaulted    bool
 	dialogs    dialogPolicy
 	lastDialog *browser.Dialog
-	downloads  downloads
+	// confirms is the last action's hook.
+	confirms  func(browser.Effect)
+	downloads downloads
 	// uploads is the private folder from which Chromium reads attached files.
 	uploads string
 }
@@ -188,6 +190,7 @@ func (s *Session) dialogOpened(d playwright.Dialog) {
 	go func() {
 		// Either fails only when the page has gone, and its dialog with it.
 		if accept {
+			s.announceConfirm(d)
 			_ = d.Accept(cmp.Or(policy.text, d.DefaultValue()))
 		} else {
 			_ = d.Dismiss()

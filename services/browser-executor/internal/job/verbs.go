@@ -58,6 +58,10 @@ func (j *job) operate(ctx context.Context, a browser.Action) {
 		},
 	}
 	if !j.owner.Direct {
+		hooks.Chooses = hooks.Before
+		hooks.Confirms = func(effect browser.Effect) {
+			j.session.Enforcer.Policy(func(p *policy.Session) { p.Confirmed(effect) })
+		}
 		hooks.Secret = func(origin string) (string, error) { return j.secret(ctx, origin) }
 	}
 	step := policy.Step{Kind: kind(a.Verb), Page: j.session.Location(), Sends: a.Sends}
@@ -83,8 +87,8 @@ func (j *job) drive(ctx context.Context, a browser.Action, hooks driver.Hooks) {
 	j.finished.Answer, j.finished.Targets = result.Answer, result.Targets
 	switch after := s.Location(); {
 	case ctx.Err() != nil || j.finished.Need != nil:
-	case j.request.Opening == nil && j.ask():
-		if inputs && result.Dispatched && kind(a.Verb) == policy.Inputs {
+	case a.Verb != browser.Create && j.ask():
+		if result.Dispatched && kind(a.Verb) == policy.Inputs {
 			s.Question.Action = &result
 		}
 	case driving.Err() != nil && !result.Answer.ActionOK:
