@@ -28,15 +28,14 @@ func (r *Run) runScript(w World) ([]fact.Fact, Work) {
 	if facts := r.judgeWrites(w, at); facts != nil {
 		return state(facts...)
 	}
-	switch p := r.Progress; {
+	if facts := r.signIn(w, at); facts != nil && err == nil {
+		return state(facts...)
+	}
+	switch {
 	case err != nil:
 		return state(r.stepFailed(w, stepFailure{at: at, reason: err.Error()})...)
 	case at == nil:
 		return state(r.endScript())
-	case p.MaySignIn && p.Asked && p.SignedIn:
-		return state(r.stepFailed(w, stepFailure{at: at, reason: "the site still asks for a sign-in after the stored credential was given", final: true})...)
-	case p.MaySignIn && p.Asked && r.written(at).Verb != browser.FillCredential:
-		return state(SigningIn{URL: r.URL})
 	}
 	step, undefined := r.prepareStep(at)
 	if len(undefined) > 0 {
@@ -46,6 +45,23 @@ func (r *Run) runScript(w World) ([]fact.Fact, Work) {
 		step = browser.Action{Verb: browser.Snapshot, Brief: true}
 	}
 	return state(ActionRequested{Op: r.nextOp(step), Step: at[0].Step, Inner: at[1:]})
+}
+
+// signIn answers a page that asks for a sign-in, if the script may. A step that met one in place of doing its job has failed.
+func (r *Run) signIn(w World, next script.Position) []fact.Fact {
+	p, last := r.Progress, r.written(r.done())
+	failed := func(reason string) []fact.Fact {
+		return r.stepFailed(w, stepFailure{at: r.done(), reason: reason, final: true})
+	}
+	switch {
+	case !p.MaySignIn || !p.Asked || script.SignsOut(last) || last.Verb == browser.FillCredential || r.written(next).Verb == browser.FillCredential:
+		return nil
+	case p.SignedIn:
+		return failed("the site still asks for a sign-in after the stored credential was given")
+	case last.Verb != browser.Navigate && (next == nil || (r.attempt() != nil && r.attempt().Wrote())):
+		return failed("the site answered it by asking for a sign-in")
+	}
+	return fact.List(SigningIn{URL: r.URL})
 }
 
 // recordPerson waits for a person to do the job, and then looks at how they left the page.

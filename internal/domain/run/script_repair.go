@@ -36,8 +36,9 @@ func (r *Run) repairable(f stepFailure) bool {
 	named := step.Row == nil && len(script.Placeholders(browser.Action{Locator: step.Aim()})) > 0
 	last := r.attempt()
 	wrote := last != nil && slices.Equal(last.At, f.at) && last.Wrote()
+	unfound := f.code == fault.TargetNotFound || (f.code == fault.TargetAmbiguous && step.Row == nil)
 	return f.untouched && !f.lost && !wrote && r.Progress.Repairs < maxRepairs && family(step.Verb) != "" && step.Located() &&
-		(f.code == fault.TargetBlocked || (!named && (f.code == fault.TargetNotFound || f.code == fault.TargetAmbiguous)))
+		(f.code == fault.TargetBlocked || (unfound && !named))
 }
 
 // family is the tool with which a model does what a verb does, if it can in one call.

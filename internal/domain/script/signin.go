@@ -18,6 +18,11 @@ func AsksToSignIn(step browser.Action, a browser.Answer) bool {
 		(step.Verb == browser.Navigate && signInAddress.MatchString(a.Location()) && !signInAddress.MatchString(step.URL))
 }
 
+var signOutWords = regexp.MustCompile(`(?i)(sign|log)[ _-]?(out|off)`)
+
+// SignsOut reports whether a step is meant to end on a sign-in.
+func SignsOut(step browser.Action) bool { return signOutWords.MatchString(Describe(step)) }
+
 // SignInSteps sign in on a page that asks for it. The driver knows the parts of a sign-in form by these selectors.
 func SignInSteps() []browser.Action {
 	part := func(name string) browser.Locator { return browser.Locator{Selector: "sign-in=" + name} }
