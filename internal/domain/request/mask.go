@@ -2,19 +2,17 @@ package request
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/ramtrail/ramtrail/pkg/browser"
 )
 
 var (
-	// digitRun finds digits, perhaps in groups, as a text or a URL writes them.
-	digitRun = regexp.MustCompile(`\d(?:(?:[ +.\x{a0}-]|%20)?\d){12,}`)
-	group    = regexp.MustCompile(`%20|\d+`)
 	// issued matches the prefixes and lengths that card networks use.
 	issued = regexp.MustCompile(`^(4(\d{12}|\d{15}|\d{18})|(5\d|2[2-7]|35)\d{14}|3[47]\d{13}|3[0689]\d{12}|6\d{15,18})$`)
-	// codeInText finds a card's code beside its name in text that was not taken apart, such as XML.
-	codeInText = regexp.MustCompile(`(?i)((?:cv[vc]2?|\bcsc|(?:security|card)[ _-]?code)(?:[\s"'\\:=>\]]|%22|%3A|%3D|%5D){1,12})\d{3,4}\b`)
+	// beforeCode matches the name before a card's code in text that was not taken apart, such as XML.
+	beforeCode = regexp.MustCompile(`(?i)(?:cv[vc]2?|\bcsc|(?:security|card)[ _-]?code)(?:[\s"'\\:=>\]]|%22|%3A|%3D|%5D){1,12}$`)
 	shortCode  = regexp.MustCompile(`^\d{3,4}$`)
 )
 
@@ -49,30 +47,73 @@ func LastFour(digits string) string { return browser.Mask + digits[max(0, len(di
 
 // MaskCards masks each card number in a text but for its last four digits, and each card code that stands beside its name.
 func MaskCards(text string) string {
-	return codeInText.ReplaceAllString(digitRun.ReplaceAllStringFunc(text, maskRun), "${1}"+browser.Mask)
-}
-
-// maskRun looks at each span of whole groups, since a date or a code may follow the number.
-func maskRun(run string) string {
-	var groups [][]int
-	for _, at := range group.FindAllStringIndex(run, -1) {
-		if run[at[0]] != '%' {
-			groups = append(groups, at)
-		}
-	}
+	const nameRoom = 48
 	var masked strings.Builder
 	done := 0
-	for first := 0; first < len(groups); first++ {
-		digits := ""
-		for last := first; last < len(groups) && len(digits) < 19; last++ {
-			if digits += run[groups[last][0]:groups[last][1]]; len(digits) >= 13 && IsCardNumber(digits) {
-				masked.WriteString(run[done:groups[first][0]] + LastFour(digits))
-				done, first = groups[last][1], last
-				break
-			}
+	for from := 0; from < len(text); {
+		if text[from] == '%' && escapes.Replace(text[from:min(len(text), from+3)]) == "" {
+			from += 3
+			continue
+		} else if !isDigit(text[from]) {
+			from++
+			continue
 		}
+		to, shown := endOfDigits(text, from), ""
+		if end, digits := cardAt(text, from); end > 0 {
+			to, shown = end, LastFour(digits)
+		} else if before := text[max(0, from-nameRoom):from]; (to-from == 3 || to-from == 4) && mayNameCode(before) && beforeCode.MatchString(before) {
+			shown = browser.Mask
+		}
+		if shown != "" {
+			masked.WriteString(text[done:from] + shown)
+			done = to
+		}
+		from = to
 	}
-	return masked.String() + run[done:]
+	if done == 0 {
+		return text
+	}
+	return masked.String() + text[done:]
+}
+
+// escapes are those that may stand just before a number, and whose own digits are no part of it.
+var escapes = strings.NewReplacer("%20", "", "%22", "", "%3A", "", "%3D", "", "%5D", "")
+
+// mayNameCode spares most numbers of a large body the regular expression.
+func mayNameCode(before string) bool {
+	before = strings.ToLower(before)
+	return strings.Contains(before, "cv") || strings.Contains(before, "csc") || strings.Contains(before, "code")
+}
+
+func isDigit(c byte) bool { return c >= '0' && c <= '9' }
+
+func endOfDigits(text string, at int) int {
+	for at < len(text) && isDigit(text[at]) {
+		at++
+	}
+	return at
+}
+
+// separators are what may part the groups of a card's number, in text or in a URL.
+var separators = []string{" ", "-", ".", "+", "%20", "\u00a0"}
+
+// cardAt finds the end of a card's number that begins here. It tries each group in turn, since a date or a code may follow.
+func cardAt(text string, at int) (end int, number string) {
+	const shortest, longest = 13, 19
+	digits := make([]byte, 0, longest)
+	for {
+		if end = endOfDigits(text, at); end == at || len(digits)+end-at > longest {
+			return 0, ""
+		}
+		if digits = append(digits, text[at:end]...); len(digits) >= shortest && IsCardNumber(string(digits)) {
+			return end, string(digits)
+		}
+		next := slices.IndexFunc(separators, func(s string) bool { return strings.HasPrefix(text[end:], s) })
+		if next < 0 {
+			return 0, ""
+		}
+		at = end + len(separators[next])
+	}
 }
 
 // MaskURL masks a URL's card numbers, its parameters that are named as secrets, and what mask knows of.

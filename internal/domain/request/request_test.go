@@ -89,6 +89,26 @@ func TestMaskURL(t *testing.T) {
 	}
 }
 
+func TestMaskCards(t *testing.T) {
+	for text, want := range map[string]string{
+		"data=%7B%22pan%22%3A%224111111111111111%22%2C%22cvc%22%3A%22737%22%7D": "data=%7B%22pan%22%3A%22••••••1111%22%2C%22cvc%22%3A%22••••••%22%7D",
+		"12 4111 1111 1111 1111 12 30, security code 737":                       "12 ••••••1111 12 30, security code ••••••",
+		"zip code 8001, cvv 12345, 41111111111111112":                           "zip code 8001, cvv 12345, 41111111111111112",
+	} {
+		if got := MaskCards(text); got != want {
+			t.Errorf("got %s", got)
+		}
+	}
+}
+
+func BenchmarkMaskCards(b *testing.B) {
+	rows := strings.Repeat("1042,Acme Inc,2026-12-29,1234.50,4111 1111 1111 1112\n", 20_000)
+	b.SetBytes(int64(len(rows)))
+	for b.Loop() {
+		MaskCards(rows)
+	}
+}
+
 func TestLargeRequestsAreBoundedAndStillCompared(t *testing.T) {
 	body := "text=" + strings.Repeat("x", 1<<20) + strings.Repeat("&a=b", 5000)
 	a, b := record(post("/", formType, body)), record(post("/", formType, body+"c"))

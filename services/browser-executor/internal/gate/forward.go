@@ -105,9 +105,6 @@ func (x *exchange) fail(err error) {
 	x.answer(cause, http.StatusBadGateway)
 }
 
-// Explain is upstream.Explain.
-func Explain(err error) (cause string, transient bool) { return upstream.Explain(err) }
-
 // eager sends a write's status at once, so that a body which breaks off cannot
 // leave the browser with no answer at all.
 type eager struct{ http.ResponseWriter }

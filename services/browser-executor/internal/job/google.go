@@ -11,6 +11,7 @@ import (
 	"github.com/ramtrail/ramtrail/internal/domain/account"
 	"github.com/ramtrail/ramtrail/internal/domain/policy"
 	"github.com/ramtrail/ramtrail/internal/domain/request"
+	"github.com/ramtrail/ramtrail/internal/platform/upstream"
 	"github.com/ramtrail/ramtrail/internal/usecase/google"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/browser"
@@ -133,7 +134,7 @@ func googleEffect(call google.Call) browser.Effect {
 func (j *job) sendToGoogle(ctx context.Context, call google.Call, token string, answered func(int, string)) int {
 	response, err := j.google.Send(ctx, call, token)
 	if err != nil {
-		cause, _ := gate.Explain(err)
+		cause, _ := upstream.Explain(err)
 		answered(0, cause)
 		j.fail(fault.New(fault.ActionFailed, "Google did not answer: %s", cause).Advise("Check whether it took effect before you send it again."))
 		return 0
