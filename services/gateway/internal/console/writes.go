@@ -20,13 +20,11 @@ type writeList struct {
 	Listed []api.Effect
 	// Own sums up the page's own writes, which are not listed.
 	Own string
-	// Name is the name of the person with an id.
-	Name func(id string) string
 }
 
 // Writes is the list of the run's page.
 func (s runStory) Writes() writeList {
-	list := writeList{RunID: s.Run.ID, Name: s.PersonName}
+	list := writeList{RunID: s.Run.ID}
 	list.Listed, list.Own = narrate.FoldOwn(s.Effects)
 	return list
 }
