@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/ramtrail/ramtrail/internal/platform/mailer"
 	"github.com/ramtrail/ramtrail/internal/platform/mcpbridge"
 	"github.com/ramtrail/ramtrail/internal/store/node"
 	"github.com/ramtrail/ramtrail/internal/store/presence"
@@ -60,6 +61,10 @@ func Run(ctx context.Context, n *node.Node, ready func()) error {
 		return []string{a.WebhookSecret}, nil
 	})
 	if err != nil {
+		return err
+	}
+	sender.Alerts = webhook.Alerts{Account: c.Account, PublicURL: c.PublicURL}
+	if sender.Alerts.Mailer, err = mailer.New(n.Settings.People, c.PublicURL); err != nil {
 		return err
 	}
 	if err := welcome(ctx, n, c, at.client); err != nil {

@@ -1,4 +1,4 @@
-// Package notice is the record of a run's webhook deliveries: which attempts
+// Package notice is the record of a run's webhook deliveries, and of its alerts to people: which attempts
 // were made, what came of them, and when the next is due. It does no I/O.
 package notice
 
@@ -39,12 +39,15 @@ type Sending struct {
 	EventType string `json:"event_type"`
 	// Attempt counts from 1 for each event.
 	Attempt int `json:"attempt"`
+	// Channel is Chat or Mail for an alert to people.
+	Channel string `json:"channel,omitempty"`
 }
 
 // Sent is the end of an attempt.
 type Sent struct {
 	EventID int     `json:"event_id"`
 	Attempt int     `json:"attempt"`
+	Channel string  `json:"channel,omitempty"`
 	Outcome Outcome `json:"outcome"`
 	// Status is the receiver's HTTP status. Error says why there was none.
 	Status  int       `json:"status,omitempty"`
@@ -77,9 +80,11 @@ type History struct {
 func (h *History) Apply(e fact.Entry) {
 	switch f := e.Fact.(type) {
 	case Sending:
-		h.Attempts = append(h.Attempts, Attempt{Sent: Sent{EventID: f.EventID, Attempt: f.Attempt}, EventType: f.EventType, At: e.At})
+		h.Attempts = append(h.Attempts, Attempt{Sent: Sent{EventID: f.EventID, Attempt: f.Attempt, Channel: f.Channel}, EventType: f.EventType, At: e.At})
 	case Sent:
-		if i := slices.IndexFunc(h.Attempts, func(a Attempt) bool { return a.EventID == f.EventID && a.Attempt == f.Attempt }); i >= 0 {
+		if i := slices.IndexFunc(h.Attempts, func(a Attempt) bool {
+			return a.EventID == f.EventID && a.Attempt == f.Attempt && a.Channel == f.Channel
+		}); i >= 0 {
 			h.Attempts[i].Sent = f
 		}
 	case fact.Tombstone:
@@ -88,14 +93,17 @@ func (h *History) Apply(e fact.Entry) {
 }
 
 // Next returns the number of an event's next attempt and when it is due. The number is 0 when none is to follow.
-func (h *History) Next(event int) (attempt int, due time.Time) {
+func (h *History) Next(event int) (attempt int, due time.Time) { return h.NextOn("", event) }
+
+// NextOn is Next for a channel.
+func (h *History) NextOn(channel string, event int) (attempt int, due time.Time) {
 	if h.Erased {
 		return 0, due
 	}
 	attempt = 1
 	for _, a := range h.Attempts {
 		switch {
-		case a.EventID != event:
+		case a.EventID != event || a.Channel != channel:
 		case a.Outcome == Delivered, a.Outcome == Abandoned:
 			return 0, time.Time{}
 		case a.Outcome == Retrying:
@@ -113,15 +121,17 @@ type Answer struct {
 	// RetryAfter is the receiver's Retry-After header.
 	RetryAfter time.Duration
 	Error      string
+	// Final says that another attempt would fail too.
+	Final bool
 }
 
 // Conclude judges an attempt by its answer. Each delay is twice the one before.
 func (s Sending) Conclude(a Answer, now time.Time) Sent {
-	sent := Sent{EventID: s.EventID, Attempt: s.Attempt, Status: a.Status, Error: a.Error}
+	sent := Sent{EventID: s.EventID, Attempt: s.Attempt, Channel: s.Channel, Status: a.Status, Error: a.Error}
 	switch {
 	case a.Status/100 == 2:
 		sent.Outcome = Delivered
-	case a.Status == gone, s.Attempt >= MaxAttempts:
+	case a.Status == gone, a.Final, s.Attempt >= MaxAttempts:
 		sent.Outcome = Abandoned
 	default:
 		sent.Outcome, sent.RetryAt = Retrying, now.Add(min(max(firstDelay<<(s.Attempt-1), a.RetryAfter), maxDelay))

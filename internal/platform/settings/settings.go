@@ -18,6 +18,7 @@ type Settings struct {
 	LogFormat string   `env:"RAM_LOG_FORMAT" default:"text" enum:"text,json" help:"The form of log lines."`
 
 	Gateway    Gateway    `embed:"" group:"Gateway"`
+	People     People     `embed:"" group:"People"`
 	Runs       Runs       `embed:"" group:"Runs"`
 	Brain      Brain      `embed:"" group:"Brain"`
 	Browser    Browser    `embed:"" group:"Browser"`

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/ramtrail/ramtrail/internal/domain/account"
+	"github.com/ramtrail/ramtrail/internal/platform/singlesignon"
 	"github.com/ramtrail/ramtrail/internal/store/node"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/services/gateway/internal/allowance"
@@ -33,6 +34,8 @@ type console struct {
 	// routes are by their pattern.
 	routes map[string]route
 	sent   *sentForms
+	// provider is nil where there is no single sign-on.
+	provider *singlesignon.Provider
 
 	hasGoogle, hasMail         bool
 	addressTries, accountTries *allowance.Table
@@ -40,7 +43,12 @@ type console struct {
 
 // New makes the handler of /console and all below it.
 func New(n *node.Node, c *core.Core, browsers *browserapi.API) (http.Handler, error) {
+	provider, err := singlesignon.New(n.Settings.People, c.PublicURL+home+signOnCallback)
+	if err != nil {
+		return nil, err
+	}
 	con := &console{
+		provider: provider, hasMail: n.Settings.People.SMTPURL != "",
 		core: c, browsers: browsers, logger: n.Logger, pages: parsePages(), routes: map[string]route{}, sent: newSentForms(),
 		hasGoogle:    n.Settings.Google.ClientID != "",
 		addressTries: allowance.New(60, "an address may try to sign in %d times a minute"),

@@ -39,7 +39,9 @@ var _ = register(section{
 // addressOf believes X-Forwarded-For only as far as proxies on private addresses have written it.
 var addressOf = echo.ExtractIPFromXFFHeader()
 
-func signInPage(v *visit) error { return v.show("sign-in", nil) }
+func signInPage(v *visit) error {
+	return v.show("sign-in", struct{ SingleSignOn bool }{v.provider != nil})
+}
 
 func signIn(v *visit) error {
 	name, email, address := v.text("account"), v.text("email"), addressOf(v.r)

@@ -63,6 +63,14 @@ func (s runStory) PersonName(id string) string {
 	return "someone with the shared sign-in (" + id + ")"
 }
 
+// Receiver is who an alert went to. It is empty for a notice to the run's own webhook.
+func (s runStory) Receiver(channel string) string {
+	if person, mailed := strings.CutPrefix(channel, notice.Mail); mailed {
+		return "Mail to " + s.NameOf(person)
+	}
+	return map[string]string{notice.Chat: "The chat"}[channel]
+}
+
 // awaitNews holds back a page that is following a run until the run has an event after the page's cursor.
 func (v *visit) awaitNews(id string) error {
 	after, err := strconv.Atoi(v.r.FormValue("after"))

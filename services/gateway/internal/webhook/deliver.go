@@ -39,7 +39,7 @@ func (s *Sender) deliver(ctx context.Context, p notices) (next time.Time, err er
 		if err := s.attempt(ctx, h, p, event); err != nil {
 			return next, err
 		}
-		if attempt, due := h.State.Next(event.ID); attempt > 0 && (next.IsZero() || due.Before(next)) {
+		if attempt, due := h.State.NextOn(p.channel, event.ID); attempt > 0 && (next.IsZero() || due.Before(next)) {
 			next = due
 		}
 	}
@@ -55,8 +55,8 @@ func (s *Sender) attempt(ctx context.Context, h *history, p notices, event api.E
 	var claim notice.Sending
 	err = h.Decide(ctx, actor, func(known *notice.History) ([]fact.Fact, error) {
 		claim = notice.Sending{}
-		if attempt, due := known.Next(event.ID); attempt > 0 && !due.After(time.Now()) {
-			claim = notice.Sending{EventID: event.ID, EventType: event.Type, Attempt: attempt}
+		if attempt, due := known.NextOn(p.channel, event.ID); attempt > 0 && !due.After(time.Now()) {
+			claim = notice.Sending{EventID: event.ID, EventType: event.Type, Attempt: attempt, Channel: p.channel}
 			return fact.List(claim), nil
 		}
 		return nil, nil
@@ -66,7 +66,7 @@ func (s *Sender) attempt(ctx context.Context, h *history, p notices, event api.E
 	}
 	sent := claim.Conclude(s.post(ctx, p, event, secrets), time.Now())
 	if sent.Outcome != notice.Delivered {
-		defer s.logger.Warn("a notice was not taken", "run_id", p.run, "event", event.ID, "attempt", sent.Attempt,
+		defer s.logger.Warn("a notice was not taken", "run_id", p.run, "event", event.ID, "channel", p.channel, "attempt", sent.Attempt,
 			"status", sent.Status, "error", sent.Error, "outcome", sent.Outcome)
 	}
 	return h.Decide(context.WithoutCancel(ctx), actor, func(known *notice.History) ([]fact.Fact, error) {
@@ -80,10 +80,17 @@ func (s *Sender) attempt(ctx context.Context, h *history, p notices, event api.E
 func (s *Sender) post(ctx context.Context, p notices, event api.Event, secrets []string) notice.Answer {
 	ctx, cancel := context.WithTimeout(ctx, notice.Timeout)
 	defer cancel()
+	if p.alert != nil {
+		return p.alert(ctx)
+	}
 	request, err := sign(ctx, p, event, secrets)
 	if err != nil {
 		return notice.Answer{Error: err.Error()}
 	}
+	return s.exchange(request)
+}
+
+func (s *Sender) exchange(request *http.Request) notice.Answer {
 	response, err := s.client.Do(request)
 	if err != nil {
 		return notice.Answer{Error: explain(err)}

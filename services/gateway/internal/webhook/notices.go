@@ -8,7 +8,9 @@ import (
 	"slices"
 
 	"github.com/ramtrail/ramtrail/internal/domain/event"
+	"github.com/ramtrail/ramtrail/internal/domain/notice"
 	"github.com/ramtrail/ramtrail/internal/domain/run"
+	"github.com/ramtrail/ramtrail/internal/platform/egress"
 	"github.com/ramtrail/ramtrail/internal/store/eventlog"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/fault"
@@ -23,6 +25,17 @@ type notices struct {
 	url          *url.URL
 	metadata     json.RawMessage
 	events       []api.Event
+	// An alert to people has a channel, and its own way to be sent. Mail has no url.
+	channel string
+	alert   func(context.Context) notice.Answer
+}
+
+// receiver names the lane that they wait in.
+func (p notices) receiver() string {
+	if p.url == nil {
+		return notice.Mail
+	}
+	return egress.Address(p.url)
 }
 
 // noticesOf returns no events for a commit that owes no notice.

@@ -1,4 +1,4 @@
-// Package webhook tells a run's webhook_url of its pauses and its ending, and a batch's likewise.
+// Package webhook tells a run's webhook_url of its pauses and its ending, and a batch's likewise. It tells people of pauses too.
 //
 // All gateways share one durable consumer of RUNS and one of the batches, and a commit stays
 // unacknowledged while one of its notices is owed. The consumer only wakes
@@ -8,9 +8,11 @@ package webhook
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
@@ -38,6 +40,9 @@ type Secrets func(ctx context.Context, account string) ([]string, error)
 
 // Sender delivers notices.
 type Sender struct {
+	// Alerts is set before Run, if people are to be told of pauses.
+	Alerts Alerts
+
 	node    *node.Node
 	log     *eventlog.Log
 	logger  *slog.Logger
@@ -116,28 +121,43 @@ func (s *Sender) consume(ctx, requests context.Context, stream, subjects string)
 
 // take never waits for a receiver.
 func (s *Sender) take(ctx, requests context.Context, msg jetstream.Msg) {
-	var p notices
-	err := panics.Contain(func() (err error) {
-		p, err = s.noticesOf(ctx, eventlog.Record{Subject: msg.Subject(), Body: msg.Data()})
+	var owed []notices
+	err := panics.Contain(func() error {
+		record := eventlog.Record{Subject: msg.Subject(), Body: msg.Data()}
+		own, err := s.noticesOf(ctx, record)
+		if err != nil {
+			return err
+		}
+		if owed, err = s.alertsOf(ctx, record); len(own.events) > 0 {
+			owed = append(owed, own)
+		}
 		return err
 	})
-	if err != nil || len(p.events) == 0 {
+	if err != nil || len(owed) == 0 {
 		s.settle(ctx, msg, time.Time{}, err)
 		return
 	}
-	lane := s.lanes.join(p.account + " " + egress.Address(p.url))
-	if lane == nil {
-		s.settle(ctx, msg, crowded(), nil)
-		return
+	var sending sync.WaitGroup
+	dues, failures := make([]time.Time, len(owed)), make([]error, len(owed))
+	for i, p := range owed {
+		dues[i] = crowded()
+		if lane := s.lanes.join(p.account + " " + p.receiver()); lane != nil {
+			sending.Go(func() {
+				defer s.lanes.leave(lane)
+				failures[i] = panics.Contain(func() (err error) {
+					lane.inTurn(ctx, func() { dues[i], err = s.deliver(requests, p) })
+					return err
+				})
+			})
+		}
 	}
 	s.working.Go(func() {
-		defer s.lanes.leave(lane)
-		due := crowded()
-		err := panics.Contain(func() (err error) {
-			lane.inTurn(ctx, func() { due, err = s.deliver(requests, p) })
-			return err
-		})
-		s.settle(ctx, msg, due, err)
+		sending.Wait()
+		var soonest time.Time
+		if dues = slices.DeleteFunc(dues, time.Time.IsZero); len(dues) > 0 {
+			soonest = slices.MinFunc(dues, time.Time.Compare)
+		}
+		s.settle(ctx, msg, soonest, errors.Join(failures...))
 	})
 }
 
