@@ -132,7 +132,7 @@ func (r *Run) finish() ([]fact.Fact, Work) {
 func (r *Run) last() fact.Fact {
 	switch {
 	case r.Cancelling:
-		return Cancelled{cancelled}
+		return Cancelled{r.cancelled()}
 	case r.outcome().Outcome == api.OutcomeError:
 		return Failed{r.outcome()}
 	}

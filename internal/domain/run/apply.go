@@ -15,6 +15,7 @@ func (r *Run) Apply(e fact.Entry) {
 	r.applyConversation(e)
 	r.applyScript(e)
 	r.applyApproval(e)
+	r.applyStop(e)
 	r.applyBrowser(e)
 	r.applyPause(e)
 	r.applyLife(e)

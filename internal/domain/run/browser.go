@@ -31,7 +31,7 @@ func (r *Run) Requested(now time.Time) action.Requested {
 	requested := action.Requested{
 		N: op.N, Deadline: now.Add(actionTime + op.Action.ExtraTime()), Session: op.Session, Executor: op.Executor, Typed: op.Typed,
 		Policy:  action.Policy{Policy: r.Request.Policy, AllowMutations: r.Request.AllowMutations, Held: r.Held},
-		Picture: r.Agentic(),
+		Picture: r.Agentic() || r.Request.Pictures,
 	}
 	if op.Executor == "" {
 		requested.Opening = &action.Opening{Computer: r.Request.ComputerID, Shared: r.Row != nil}

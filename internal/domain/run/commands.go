@@ -43,12 +43,10 @@ func (r *Run) Cancel() []fact.Fact {
 	case r.Ended() || r.Cancelling || r.ending != nil:
 		return nil
 	case r.Computer == None:
-		return fact.List(CancelRequested{}, Cancelled{cancelled})
+		return fact.List(CancelRequested{}, Cancelled{r.cancelled()})
 	}
 	return fact.List(CancelRequested{})
 }
-
-var cancelled = api.Result{Outcome: api.OutcomeCancelled, Summary: "The run was cancelled."}
 
 // TakeControl gives a person the browser of a running or paused run. A running
 // one pauses; interrupt its action Ops as after Cancel.

@@ -71,6 +71,7 @@ type Run struct {
 
 	conversation
 	waitingWrites
+	whereStopped
 }
 
 // pending is a fact that holds an Op.
