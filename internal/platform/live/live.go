@@ -31,6 +31,8 @@ type Frame struct {
 	Width  int           `json:"width"`
 	Height int           `json:"height"`
 	Tabs   []browser.Tab `json:"tabs"`
+	// Prompt is what the page asks of the person in control, if anything. JPEG may then be missing.
+	Prompt *Prompt `json:"prompt,omitempty"`
 	// Person is whose input the browser takes now, if anyone's.
 	Person string `json:"person,omitempty"`
 }
@@ -54,6 +56,7 @@ const (
 	SwitchTab InputKind = "switch_tab"
 	NewTab    InputKind = "new_tab"
 	CloseTab  InputKind = "close_tab"
+	Reply     InputKind = "answer"
 )
 
 // Input is one thing that a person did.
@@ -76,7 +79,8 @@ type Input struct {
 	// Modifiers adds up Alt 1, Control 2, Meta 4 and Shift 8.
 	Modifiers int `json:"modifiers,omitempty"`
 
-	Text  string `json:"text,omitempty"`
-	URL   string `json:"url,omitempty"`
-	TabID string `json:"tab_id,omitempty"`
+	Text   string `json:"text,omitempty"`
+	URL    string `json:"url,omitempty"`
+	TabID  string `json:"tab_id,omitempty"`
+	Answer Answer `json:"answer,omitzero"`
 }

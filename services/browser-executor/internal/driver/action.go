@@ -47,6 +47,9 @@ func (s *Session) Do(ctx context.Context, a browser.Action, hooks Hooks) Result 
 	s.update(func() {
 		s.actions++
 		s.personal, s.confirms = false, hooks.Confirms
+		if verb := a.Verb.Spec(); verb.Opens || verb.Operates {
+			s.prompts.challenger = ""
+		}
 		j.number, j.result.Answer = s.actions, browser.Answer{Verb: a.Verb, SessionID: s.options.ID}
 	})
 	defer s.update(func() {

@@ -26,6 +26,7 @@ func (t *tab) followChoosers(cdp *chromium.Channel) {
 		select {
 		case read(t.s, func() chan fileChooser { return t.chooser }) <- e:
 		default:
+			t.askFiles(e)
 		}
 	})
 }

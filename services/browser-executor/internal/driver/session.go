@@ -60,6 +60,7 @@ type Session struct {
 	lastDialog *browser.Dialog
 	// confirms is the last action's hook.
 	confirms  func(browser.Effect)
+	prompts   prompts
 	downloads downloads
 	// uploads is the private folder from which Chromium reads attached files.
 	uploads string
@@ -175,9 +176,12 @@ type dialogPolicy struct {
 	mode, text string
 }
 
-// dialogOpened answers at once, since a dialog stops its page. Unless told
+// dialogOpened answers at once, since a dialog stops its page, unless a person is there to. Unless told
 // otherwise it declines what asks for a decision, but lets a page be left.
 func (s *Session) dialogOpened(d playwright.Dialog) {
+	if s.askDialog(d) {
+		return
+	}
 	var policy dialogPolicy
 	accept := d.Type() == "alert" || d.Type() == "beforeunload"
 	s.update(func() {

@@ -40,6 +40,8 @@ func (s *Session) Watch(ctx context.Context, show func(live.Frame)) error {
 type castFrame struct {
 	Data      []byte
 	SessionID int
+	// Metadata has the size of the tab, which for a pop-up is its own.
+	Metadata struct{ DeviceWidth, DeviceHeight float64 }
 }
 
 // cast shows one tab for as long as it is the active one. It has a protocol
@@ -61,8 +63,11 @@ func (t *tab) cast(ctx context.Context, show func(live.Frame)) error {
 	})
 	o := read(s, func() SessionOptions { return s.options })
 	start := params{"format": "jpeg", "quality": jpegQuality, "maxWidth": o.Width, "maxHeight": o.Height}
-	if err := devtools.Send(ctx, t.life, cdp, "Page.startScreencast", start, nil); err != nil {
-		return err
+	// A page that a dialog has stopped would not confirm it.
+	if started := cdp.Start("Page.startScreencast", start); !read(s, s.shownPrompt).Stops() {
+		if err := devtools.Outcome(ctx, t.life, started, nil); err != nil {
+			return err
+		}
 	}
 	shown := live.Frame{Width: o.Width, Height: o.Height}
 	titles := time.NewTicker(titleInterval)
@@ -76,6 +81,7 @@ func (t *tab) cast(ctx context.Context, show func(live.Frame)) error {
 		select {
 		case f := <-frames:
 			shown.JPEG, fresh = f.Data, len(frames) == 0
+			shown.Width, shown.Height = cmp.Or(int(f.Metadata.DeviceWidth), o.Width), cmp.Or(int(f.Metadata.DeviceHeight), o.Height)
 			cdp.Start("Page.screencastFrameAck", params{"sessionId": f.SessionID})
 		case <-titles.C:
 			s.readTitles(ctx, nil)
@@ -85,8 +91,8 @@ func (t *tab) cast(ctx context.Context, show func(live.Frame)) error {
 		case <-t.life.Done():
 			return context.Cause(t.life)
 		}
-		if tabs := s.Tabs(); shown.JPEG != nil && (fresh || !slices.Equal(tabs, shown.Tabs)) {
-			shown.Tabs = tabs
+		if tabs, prompt := s.Tabs(), read(s, s.shownPrompt); prompt != shown.Prompt || (shown.JPEG != nil && (fresh || !slices.Equal(tabs, shown.Tabs))) {
+			shown.Tabs, shown.Prompt = tabs, prompt
 			show(shown)
 		}
 	}
@@ -99,20 +105,57 @@ func (s *Session) Input(ctx context.Context, in live.Input) error {
 	if err != nil {
 		return err
 	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	s.update(func() {
-		s.personal = true
+		s.personal, s.prompts.interrupt = true, cancel
 		t.observed = observed{}
 	})
 	switch in.Kind {
-	case live.MouseMove, live.MouseDown, live.MouseUp, live.Wheel:
-		return t.send(ctx, "Input.dispatchMouseEvent", mouseEvent(in), nil)
+	case live.Reply:
+		return s.answerPrompt(ctx, in.Answer)
+	case live.MouseMove, live.MouseDown, live.MouseUp, live.Wheel, live.KeyDown, live.KeyUp, live.Paste:
+		return t.takeInput(ctx, in)
+	default:
+		s.decline()
+		return t.steer(ctx, in)
+	}
+}
+
+// takeInput passes the mouse and the keys to the page, unless a dialog has stopped it.
+func (t *tab) takeInput(ctx context.Context, in live.Input) (err error) {
+	s := t.s
+	if read(s, s.shownPrompt).Stops() {
+		return nil
+	}
+	attended := read(s, func() bool { return s.prompts.attendant != nil })
+	opens := in.Kind == live.KeyDown && slices.Contains([]string{" ", "Enter", "ArrowDown", "ArrowUp", "F4"}, in.Key)
+	if attended && (in.Kind == live.MouseDown || opens) {
+		s.decline()
+		t.catchChoosers()
+	}
+	switch in.Kind {
 	case live.KeyDown, live.KeyUp:
 		if event := keyEvent(in); event != nil {
-			return t.send(ctx, "Input.dispatchKeyEvent", event, nil)
+			err = t.send(ctx, "Input.dispatchKeyEvent", event, nil)
 		}
-		return nil
 	case live.Paste:
-		return t.send(ctx, "Input.insertText", params{"text": in.Text}, nil)
+		err = t.send(ctx, "Input.insertText", params{"text": in.Text}, nil)
+	default:
+		err = t.send(ctx, "Input.dispatchMouseEvent", mouseEvent(in), nil)
+	}
+	if read(s, s.shownPrompt).Stops() {
+		return nil // It arrived, and opened a dialog.
+	} else if attended && err == nil && (in.Kind == live.MouseUp || opens) {
+		t.askPicker(ctx, in)
+	}
+	return err
+}
+
+// steer does what a browser's toolbar does.
+func (t *tab) steer(ctx context.Context, in live.Input) (err error) {
+	s := t.s
+	switch in.Kind {
 	case live.Navigate:
 		return t.startNavigation(in.URL)
 	case live.Back, live.Forward:
@@ -136,8 +179,9 @@ func (s *Session) Input(ctx context.Context, in live.Input) error {
 			return s.activate(ctx, t)
 		}
 		return devtools.Await(ctx, s.life, func() error { t.close(); return nil })
+	default:
+		return fault.New(fault.InvalidRequest, "there is no input of the kind %q", in.Kind)
 	}
-	return fault.New(fault.InvalidRequest, "there is no input of the kind %q", in.Kind)
 }
 
 func (t *tab) startNavigation(url string) error {

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -39,8 +40,13 @@ type Client struct {
 	// logins gives the logins that are stored for exactly an origin.
 	logins func(ctx context.Context, origin string) []Login
 
+	// Unanswered, if set, is told of an origin whose page stays behind its challenge.
+	Unanswered func(origin string)
+
 	mu    sync.Mutex
 	sites map[string]site
+	// typed are the logins that a person has given, by origin.
+	typed map[string]Login
 }
 
 // site is how an origin is answered.
@@ -63,7 +69,16 @@ type refusal struct {
 
 // New makes a session's client.
 func New(logins func(ctx context.Context, origin string) []Login) *Client {
-	return &Client{logins: logins, sites: map[string]site{}}
+	return &Client{logins: logins, sites: map[string]site{}, typed: map[string]Login{}}
+}
+
+// Offer takes a login that a person has typed. It takes the place of the stored ones, however many have been refused.
+func (c *Client) Offer(origin string, login Login) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	known := c.sites[origin]
+	known.login, known.refused = nil, nil
+	c.sites[origin], c.typed[origin] = known, login
 }
 
 // Transport sends requests to one origin. A read is sent again with the answer
@@ -95,10 +110,19 @@ func (t transport) RoundTrip(r *http.Request) (*http.Response, error) {
 		response, err := t.next.RoundTrip(signed)
 		// A challenge that is learnt from a write serves the page's next request.
 		if err != nil || !t.learn(r, response, sent, once) || once || tries > mostLogins {
+			if err == nil && t.Unanswered != nil && challenges(response) && strings.Contains(r.Header.Get("Accept"), "text/html") {
+				t.Unanswered(t.origin)
+			}
 			return response, err
 		}
 		discard(response)
 	}
+}
+
+func challenges(response *http.Response) bool {
+	_, noDigest := digest.FindChallenge(response.Header)
+	return response.StatusCode == http.StatusUnauthorized &&
+		(noDigest == nil || slices.ContainsFunc(response.Header.Values("WWW-Authenticate"), basicChallenge.MatchString))
 }
 
 // sign adds the answer to the origin's last challenge, if it has one.
@@ -141,11 +165,15 @@ func (t transport) learn(r *http.Request, response *http.Response, sent site, on
 		return false
 	}
 	logins := t.logins(r.Context(), t.origin)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	// The stored ones have been refused before a person was asked.
+	if typed, given := t.typed[t.origin]; given {
+		logins = []Login{typed}
+	}
 	if len(logins) == 0 && sent.login == nil {
 		return false
 	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
 	known := t.sites[t.origin]
 	if next.refused, next.read = known.refused, known.read; !once {
 		next.read = r.Clone(context.Background())

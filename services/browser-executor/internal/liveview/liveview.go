@@ -32,6 +32,8 @@ type View struct {
 	Account string
 	// Person says who is in control, if anyone is.
 	Person func() string
+	// Attendant takes that person's answers to what the page asks.
+	Attendant driver.Attendant
 
 	mu            sync.Mutex
 	scope         string
@@ -110,7 +112,7 @@ func (v *View) cast(ctx context.Context) {
 // publish sends the newest frame. It needs the view's lock.
 func (v *View) publish() {
 	v.last.Person = v.Person()
-	if body, err := json.Marshal(v.last); err == nil && v.last.JPEG != nil {
+	if body, err := json.Marshal(v.last); err == nil && v.last.Width > 0 {
 		_ = v.Conn.Publish(live.Frames(v.Account, v.scope), body) // Another frame follows.
 	}
 }
@@ -120,6 +122,11 @@ func (v *View) PersonChanged() {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	v.personSeen = time.Now()
+	if v.Person() == "" {
+		v.Page.Attend(nil)
+	} else {
+		v.Page.Attend(&v.Attendant)
+	}
 	v.publish()
 }
 

@@ -12,7 +12,6 @@ import (
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/capacity"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/driver"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/enforce"
-	"github.com/ramtrail/ramtrail/services/browser-executor/internal/httpauth"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/ledger"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/liveview"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/window"
@@ -96,9 +95,8 @@ func (h *Host) open(ctx context.Context, owner Owner, r action.Requested, l *led
 	s.useSites(known.State.Sites)
 	if owner.Direct {
 		s.home = h.Ledgers.Use(streams.Action(h.limits.Pool, owner.Account, s.ID))
-	} else {
-		w.Gate.Authenticate(httpauth.New(s.challengeLogins))
 	}
+	s.view.Attendant = driver.Attendant{File: s.chosenFile, Login: s.answerChallenges()}
 	s.Enforcer = enforce.New(enforced{s}, enforce.Options{
 		Session: s.ID, Page: w.Page, Home: s.home, Key: h.Vault.Secret("approval"), Logger: h.Logger, Requests: h.metrics.writes,
 	})

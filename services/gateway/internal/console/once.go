@@ -92,11 +92,11 @@ func (v *visit) contentDigest() (string, error) {
 	}
 	if v.r.MultipartForm != nil {
 		for field := range v.r.MultipartForm.File {
-			_, data, err := v.file(field)
+			name, data, err := v.file(field)
 			if err != nil {
 				return "", err
 			}
-			fields.Set(field, account.Digest(string(data)))
+			fields.Set(field, name+account.Digest(string(data)))
 		}
 	}
 	return account.Digest(v.cookie(sessionCookie) + v.r.URL.RequestURI() + "\n" + fields.Encode()), nil

@@ -2,7 +2,10 @@ package console
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"mime"
+	"path"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -33,6 +36,7 @@ var _ = register(section{Routes: []route{
 	get("/runs/{id}/viewer", core.Read, runViewerPage),
 	post("/runs/{id}/control", core.Operate, controlRun, runViewerPage),
 	get("/live/{id}", core.Read, relay),
+	post("/files", core.Operate, uploadFile, nil),
 }})
 
 var _ = register(section{Path: "/computers", Routes: []route{
@@ -92,6 +96,20 @@ func (v *visit) releaseSessions(person string) error {
 		}
 	}
 	return err
+}
+
+// uploadFile stores a file that the person in control has chosen for the page, and answers as POST /api/files does.
+func uploadFile(v *visit) error {
+	name, data, err := v.file("file")
+	if err != nil {
+		return err
+	}
+	stored, err := v.core.PutFile(v.ctx, v.who, name, mime.TypeByExtension(path.Ext(name)), data)
+	if err != nil {
+		return err
+	}
+	v.w.Header().Set("Content-Type", "application/json")
+	return json.NewEncoder(v.w).Encode(stored)
 }
 
 // relay joins a viewer's socket to a browser: frames one way, input the other.

@@ -21,6 +21,7 @@ import { stepCalls } from "./locate/steps.js";
 import { observe } from "./observe/observe.js";
 import { checkUsable, intoFrame, pointOn, pointThrough } from "./input/reach.js";
 import { recall, remember } from "./dom/refs.js";
+import { pickerCalls } from "./input/picker.js";
 import { revealCalls } from "./input/reveal.js";
 import { holdsSecret, isPassword, reportSecret, textOnScreen, watchReveals } from "./dom/secrets.js";
 import { downloads, isArmed, paint, settle, watchPage } from "./observe/settle.js";
@@ -37,6 +38,7 @@ let fileInput;
 
 /** @type {Record<string, (arg: any) => unknown>} */
 const calls = {
+  ...pickerCalls,
   ...revealCalls,
   ...aimCalls,
   ...editorCalls,

@@ -1,24 +1,21 @@
 // Shows a browser's frames, and sends it what the person in control does.
 
+import { forgetAnswers, listenToPrompt, part, showPrompt } from "./prompts.js";
+
 /**
  * @typedef {{tab_id: string, url: string, title: string, active: boolean}} Tab
- * @typedef {{jpeg: string, width: number, height: number, tabs: Tab[] | null, person?: string}} Frame
+ * @typedef {{jpeg: string | null, width: number, height: number, tabs: Tab[] | null, person?: string, prompt?: import("./prompts.js").Prompt}} Frame
  */
 
 const reconnectAfter = 1000;
 const doubleEscape = 600;
 /** A finger that has moved further than this many pixels is scrolling, not tapping. */
 const tapSlack = 8;
-
-/** @template {HTMLElement} T @param {string} id @param {new () => T} kind @returns {T} */
-function part(id, kind) {
-  const element = document.getElementById(id);
-  if (!(element instanceof kind)) throw new Error(`the page lacks #${id}`);
-  return element;
-}
+const zooms = [1, 1.5, 2.25, 3.5];
 
 const viewer = part("viewer", HTMLElement);
 const picture = part("screen", HTMLImageElement);
+const stage = part("stage", HTMLElement);
 const keys = part("keys", HTMLInputElement);
 const address = part("address", HTMLInputElement);
 const toolbar = part("chrome", HTMLFieldSetElement);
@@ -31,8 +28,10 @@ let shownTabs = "";
 function connect() {
   socket = new WebSocket(new URL(viewer.dataset.socket ?? "", location.href.replace(/^http/, "ws")));
   socket.onmessage = (message) => show(JSON.parse(message.data));
+  socket.onopen = () => (part("line", HTMLElement).textContent = "");
   socket.onclose = () => {
     hold(false);
+    part("line", HTMLElement).textContent = "The picture has stopped. Connecting again…";
     setTimeout(connect, reconnectAfter);
   };
 }
@@ -51,10 +50,14 @@ function hold(held) {
 /** @param {Frame} frame */
 function show(frame) {
   viewport = { width: frame.width, height: frame.height };
-  picture.src = `data:image/jpeg;base64,${frame.jpeg}`;
-  picture.hidden = false;
-  part("blank", HTMLElement).hidden = true;
+  if (frame.jpeg) {
+    picture.src = `data:image/jpeg;base64,${frame.jpeg}`;
+    picture.hidden = false;
+    part("blank", HTMLElement).hidden = true;
+  }
   hold(frame.person === viewer.dataset.person);
+  if (!frame.prompt) forgetAnswers();
+  showPrompt(frame.prompt, !keys.disabled);
   const tabs = frame.tabs ?? [];
   if (JSON.stringify(tabs) === shownTabs) return;
   shownTabs = JSON.stringify(tabs);
@@ -108,16 +111,38 @@ function listenToMouse() {
   });
 }
 
-/** A tap arrives as mouse events too, so only scrolling is left to do. */
+/** A tap arrives as mouse events too, so only scrolling is left to do. A finger moves an enlarged picture first, and at its edge the page. */
 function listenToFingers() {
   let last = { x: 0, y: 0 };
-  picture.addEventListener("pointerdown", (e) => (last = place(e)));
+  picture.addEventListener("pointerdown", (e) => (last = { x: e.clientX, y: e.clientY }));
   picture.addEventListener("pointermove", (e) => {
-    const now = place(e);
-    if (e.pointerType !== "touch" || Math.hypot(now.x - last.x, now.y - last.y) < tapSlack) return;
-    send({ kind: "wheel", ...now, delta_x: last.x - now.x, delta_y: last.y - now.y });
-    last = now;
+    const by = { x: last.x - e.clientX, y: last.y - e.clientY };
+    if (keys.disabled || e.pointerType !== "touch" || !e.isPrimary || Math.hypot(by.x, by.y) < tapSlack) return;
+    last = { x: e.clientX, y: e.clientY };
+    const { scrollLeft, scrollTop } = stage;
+    stage.scrollBy(by.x, by.y);
+    if (stage.scrollLeft !== scrollLeft && Math.abs(by.x) > Math.abs(by.y)) return;
+    const scale = viewport.width / picture.clientWidth;
+    send({ kind: "wheel", ...place(e), delta_x: (by.x - stage.scrollLeft + scrollLeft) * scale, delta_y: (by.y - stage.scrollTop + scrollTop) * scale });
   });
+}
+
+/** Enlarges the picture inside its frame, about the middle of what shows. */
+function listenToZoom() {
+  const [smaller, larger] = [part("zoom-out", HTMLButtonElement), part("zoom-in", HTMLButtonElement)];
+  let level = 0;
+  /** @param {number} step */
+  const zoom = (step) => {
+    const middle = { x: (stage.scrollLeft + stage.clientWidth / 2) / stage.scrollWidth, y: (stage.scrollTop + stage.clientHeight / 2) / stage.scrollHeight };
+    level += step;
+    stage.classList.toggle("zoomed", level > 0);
+    stage.style.setProperty("--zoom", String(zooms[level]));
+    stage.scrollTo(middle.x * stage.scrollWidth - stage.clientWidth / 2, middle.y * stage.scrollHeight - stage.clientHeight / 2);
+    smaller.disabled = level === 0;
+    larger.disabled = level === zooms.length - 1;
+  };
+  smaller.addEventListener("click", () => zoom(-1));
+  larger.addEventListener("click", () => zoom(1));
 }
 
 function listenToKeys() {
@@ -162,6 +187,12 @@ function listenToToolbar() {
 
 listenToMouse();
 listenToFingers();
+listenToZoom();
 listenToKeys();
 listenToToolbar();
+listenToPrompt((answer) => {
+  send({ kind: "answer", answer });
+  keys.focus({ preventScroll: true });
+});
+stage.addEventListener("keydown", (e) => e.target === stage && e.key === "Enter" && keys.focus({ preventScroll: true }));
 connect();
