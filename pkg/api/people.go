@@ -79,7 +79,7 @@ type AccountSettingsChange struct {
 
 // CredentialChange is the body of PATCH /api/credentials/{name}. What it leaves out stays as it is.
 type CredentialChange struct {
-	// Origin moves the credential to another site. The password must then be given again.
+	// Origin moves the credential to another site. Its secrets must then be given again.
 	Origin   *string `json:"origin,omitempty"`
 	Username *string `json:"username,omitempty"`
 	Password *string `json:"password,omitempty"`

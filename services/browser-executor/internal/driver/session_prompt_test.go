@@ -59,7 +59,7 @@ func TestAPersonAnswersThePagesDialogs(t *testing.T) {
 
 func TestAPersonChoosesOptionsDatesAndFiles(t *testing.T) {
 	const controls = stacked + `<select aria-label=Size><option>Small<option disabled>Gone<option>Large</select><input type=date min=2030-01-01><input type=file><input>
-		<p id=said></p><script>onchange = (e) => said.append("[" + (e.target.files?.[0].name ?? e.target.value) + "]"); onkeydown = (e) => e.key === "Escape" && said.append("escaped")</script>`
+		<p id=said></p><script>onchange = (e) => said.append("[" + (e.target.files?.[0].name ?? e.target.value) + "]"); onkeydown = (e) => void (e.key === "Escape" && said.append("escaped"))</script>`
 	v := newVisit(t)
 	v.serve("/plain", controls)
 	v.serve("/framed", `<body style="margin:0"><iframe src="OTHER/plain" width=600 height=400 style="border:0"></iframe>`)

@@ -44,7 +44,7 @@ func (v *visit) answer() string {
 }
 
 func (v *visit) showQuestion(q *question) error {
-	return v.show("question", struct {
+	return v.show("ask", struct {
 		*question
 		Action, Sealed string
 		CanGoBack      bool

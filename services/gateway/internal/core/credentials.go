@@ -62,8 +62,10 @@ func (c *Core) ChangeCredential(ctx context.Context, who Caller, name, origin st
 			return nil, stored, err
 		}
 		// Whoever could point a secret at a site of their own could read it.
-		if (change.Password == nil && login.Password != "") || (change.TOTPSecret == nil && login.Password == "") {
+		if change.Password == nil && login.Password != "" {
 			err = invalid("password must be given again to move a credential to another site")
+		} else if change.TOTPSecret == nil && login.TOTPSecret != "" {
+			err = invalid("totp_secret must be given again, or emptied, to move a credential to another site")
 		} else if _, missing := credentialOf(a, was.Name, stored.Origin); missing == nil {
 			err = fault.New(fault.Conflict, "%s has a credential named %q already", stored.Origin, was.Name)
 		}
