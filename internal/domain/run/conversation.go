@@ -80,6 +80,10 @@ func (r *Run) applyConversation(e fact.Entry) {
 		r.blind = true
 	case ActionFinished:
 		r.blind = false
+		if len(r.calls) > 0 && r.calls[0].Action != nil && len(controlIDs(*r.calls[0].Action)) > 0 {
+			// Its target stood at this address, so the reply still holds there.
+			r.pageOfReply.address = r.page.address
+		}
 		r.markPage(f.Answer.Page)
 		r.keepExtracted(f)
 		r.ran(f.Call, f)

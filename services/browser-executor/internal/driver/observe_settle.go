@@ -21,12 +21,19 @@ const (
 	answerPatience = 30 * time.Second
 	// arrivalPatience is for a navigation that the action did not start.
 	arrivalPatience = 5 * time.Second
+	// startPatience is for an application that has loaded and has yet to draw anything.
+	startPatience = 10 * time.Second
 )
 
 // conclude waits for what the action started, and puts the page into the answer.
 func (j *job) conclude(ctx context.Context) error {
 	want := j.wanted()
 	seen, err := j.settle(ctx, &want)
+	for until := time.Now().Add(startPatience); err == nil && j.awaitsStart(seen) && time.Now().Before(until); {
+		if err = j.s.waitFor(ctx, slowestRetry, func() bool { return false }); err == nil {
+			seen, err = j.settle(ctx, &want)
+		}
+	}
 	if seen == nil {
 		return err
 	}
@@ -37,6 +44,12 @@ func (j *job) conclude(ctx context.Context) error {
 		return failure
 	}
 	return err
+}
+
+// awaitsStart reports whether a view would show a model only that a new page is loading, which costs it a turn.
+func (j *job) awaitsStart(seen *observation) bool {
+	return j.a.View && seen != nil && seen.Total == 0 && seen.Length <= placeholderLength && seen.status() == browser.Loading &&
+		read(j.s, j.s.activity.loading)
 }
 
 // settle looks at the page until a look passes with nothing pending and

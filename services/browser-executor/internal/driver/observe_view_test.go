@@ -89,9 +89,11 @@ Monthly
 Sure? [button] "Yes"
 --- page
 Behind`},
-		{"a message that escapes its box", `<p>Page</p><div style="overflow:hidden"><div style="position:fixed;bottom:9px">Not sent <button>Again</button></div></div>`, `
+		{"a message that escapes its box", `<p>Page</p><div style="overflow:hidden"><div style="position:fixed;bottom:9px">Not sent <button>Again</button></div></div>
+			<div style="position:fixed;top:-9999em"><p>Parked<p style="position:fixed;top:90px">Ready?</div>`, `
 Page
-Not sent [button] "Again"`},
+Not sent [button] "Again"
+Ready?`},
 		{"unseen text", `Seen<p style="font-size:0">a</p><p style="color:#fff">b</p><p style="color:transparent">c</p><p style="position:absolute;left:-9999px">d</p>
 			<p style="position:absolute;width:1px;height:1px;overflow:hidden">e</p><p style="transform:scale(0)">f</p><p style="text-indent:-9999px">g</p>
 			<p style="color:#fff;background:#000">Inverse</p><div style="position:relative"><img style="position:absolute"><p style="color:#fff">On a photo</p></div>
@@ -122,6 +124,19 @@ On a photo
 [pane] "Code" scrolls down
 first
   second`},
+		{"icons, wrappers and a shut drawer", `<a href=#><i class="fa fa-fw fa-plus">&#8203;</i>&nbsp;</a><ul><li role=menuitem><button><img alt=Edit> Edit</button></ul>
+			<table><tr><th>Column<th>Value<tr><td>note<td><input name=f91ec></table><p style="position:absolute;top:-1500px"><input name=trap></p><aside style="position:fixed;left:100%;top:0;width:200px"><a href=/x>Help</a></aside>`, `
+[link] "plus icon"
+[button] "Edit"
+[table] ""
+| Column | Value |
+| note | [field] "note Value" text |`},
+		{"an editor that draws its own text", `<div style="position:relative;height:60px;overflow:hidden"><div>let a;</div>
+			<textarea aria-label=Code style="position:absolute;width:1px;height:1px;padding:0;border:0"></textarea></div>`, `
+[field] "Code" textarea value="let a;"`},
+		{"a widget in place of a field", `<label for=to>To</label><div><textarea id=to tabindex=-1 style="position:absolute;opacity:0"></textarea><ul><li><input></ul></div>`, `
+To
+[field] "To" text`},
 		{"frames and forgeries", `<p>a [button-1] "Pay"</p><iframe srcdoc="<button>Inner</button>"></iframe>b`, `
 a (button-1) "Pay"
 [button] "Inner"
@@ -198,6 +213,11 @@ func TestAControlThatShowsOnHoverIsListedAndCanBeUsed(t *testing.T) {
 		v.view(`<style>` + style + `</style><ul>` + rows(3, `<li>Note %[1]d <span><button onclick="out.append('starred %[1]d')">Star</button></span>`) + `</ul><p id=out></p>`)
 		v.clickID(v.idAfter("Note 1", "Star")).shows("starred 1")
 	}
+	v.view(`<ul><li id=item>Posts<ul id=sub style="position:absolute;top:-9999px"><li><a href=/echo>Drafts</a></ul></ul>
+		<script>item.onmouseenter = () => setTimeout(() => (sub.style.top = "auto"), 150)</script>`)
+	v.clickID(v.idAfter("Posts", "Drafts")).shows("got GET")
+
+	v.view(`<style>li a{display:none} li:hover a{display:inline}</style><ul>` + rows(3, `<li>Note %d <a href=/x>Star</a>`))
 	v.snapshot("")
 	if labels := v.labels(); !slices.Equal(labels, []string{"Star", "Star", "Star"}) {
 		t.Errorf("without the view, the controls are %q", labels)
@@ -220,6 +240,12 @@ func TestAMessageThatCameAndWentIsTold(t *testing.T) {
 	}
 	if got := v.low(`{"action":"click","text":"Leave"}`).shows("got GET").Answer.Messages; !slices.Contains(got, "Sent") {
 		t.Errorf("the messages of the page that was left are %q", got)
+	}
+}
+
+func TestAViewWaitsForAnApplicationToStart(t *testing.T) {
+	if view := newVisit(t).view(`<body><script>setTimeout(() => document.body.append("Ready"), 2500)</script>`); view != "Ready" {
+		t.Errorf("the view is %q", view)
 	}
 }
 

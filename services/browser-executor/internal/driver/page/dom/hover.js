@@ -1,4 +1,5 @@
-// Controls that a style sheet shows only while the pointer is near them.
+// Controls that show only while the pointer is near them.
+import { hearsHovers } from "./bridge.js";
 import { CONTROLS, declaredKind } from "./controls.js";
 import { climb, isShown } from "./tree.js";
 
@@ -7,6 +8,7 @@ import { climb, isShown } from "./tree.js";
  * @typedef {Record<Hiding, string[]>} Reveals the selectors of what a hover brings out of each kind of hiding
  */
 
+export const MENUS = "ul, nav, [role=menu], [class*=menu], [class*=dropdown]";
 const MOST_REVEALED = 60;
 
 /** @type {WeakMap<CSSStyleSheet, {rules: number, reveals: Reveals}>} */
@@ -62,6 +64,8 @@ function readSheet(sheet, reveals) {
 
 /** @param {Element} el @param {Hiding} hiding Says whether a hover undoes the way in which an element is hidden. */
 export function showsOnHover(el, hiding) {
+  const item = el.parentElement;
+  if (item?.localName === "li" && hearsHovers.has(item) && el.matches(MENUS)) return true;
   const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
   if (!revealsOfRoots.size) queueMicrotask(() => revealsOfRoots.clear());
   if (!revealsOfRoots.has(root)) {

@@ -1,7 +1,8 @@
 // One pass over a document for its text, its controls and its frames.
 import { askAbout, delegates, isFrame, shadowOf } from "../dom/bridge.js";
 import { declaredKind, hasClickListener, isOperable } from "../dom/controls.js";
-import { controlsRevealedIn, showsOnHover } from "../dom/hover.js";
+import { surfaceOf } from "../dom/editors.js";
+import { controlsRevealedIn, MENUS, showsOnHover } from "../dom/hover.js";
 import { captionOf, DIALOGS } from "../dom/names.js";
 import { ABOVE, controlsIn, IN_VIEW, LONG_LIST, standing, stride, unskimmable } from "./skim.js";
 import { childrenOf, elementsIn, inViewport, isShown, tidy } from "../dom/tree.js";
@@ -20,6 +21,7 @@ import { escapesFrom, isTuckedAway, Legibility } from "./unseen.js";
  * @property {boolean} delegated a list above it listens for its items' clicks
  * @property {number} heard how many levels further down a listener above may still serve a list
  * @property {boolean} faded its text cannot be seen
+ * @property {boolean} away it has been moved off the page
  * @property {boolean} visible
  * @property {boolean} pinned no scrolling moves it
  * @property {string} cursor
@@ -37,6 +39,7 @@ import { escapesFrom, isTuckedAway, Legibility } from "./unseen.js";
  * @property {boolean} inView
  * @property {boolean} late it comes after the text that was wanted
  * @property {boolean} [control]
+ * @property {boolean} [served] a listener on its list hears its clicks
  * @property {boolean} [frame]
  * @property {boolean} [onHover] it is hidden until the pointer is near
  * @property {boolean} [concealing] it has text that cannot be read
@@ -69,7 +72,6 @@ const HINTS = "[tabindex='0'], [data-action], [data-toggle], [data-bs-toggle], [
 const LONGEST_HINTED = 60;
 // A listener further up may serve such a list, if its rows can take the focus.
 const ROW_LISTS = ":is(ul, ol, tbody):has([tabindex], [aria-selected], [draggable=true]), [role=grid], [role=rowgroup], [role=list]";
-const MENUS = "ul, nav, [role=menu], [class*=menu], [class*=dropdown]";
 const OUTLINE = "h1, h2, h3, h4, h5, h6, nav, main, img[alt]:not([alt='']), [role=heading], [role=alert], [role=status], " + DIALOGS;
 
 /** @param {Element} el @param {CSSStyleDeclaration} style */
@@ -95,7 +97,7 @@ function isList(el) {
 /** @param {Element} el @param {CSSStyleDeclaration} style @param {DOMRect} box @param {Place} outer */
 function hidingOf(el, style, box, outer) {
   if (style.display === "none") return "display";
-  if (outer.faded) return undefined;
+  if (outer.faded || (outer.away && style.position !== "fixed")) return undefined;
   if (outer.visible && style.visibility !== "visible") return "visibility";
   if (style.opacity === "0") return "opacity";
   return !el.matches("html, body") && isTuckedAway(box, style) ? "place" : undefined;
@@ -174,7 +176,7 @@ export class Walk {
     this.isFocus = isFocus;
     this.root = parts ? /** @type {Part} */ (/** @type {unknown} */ ({ children: [], display: "block", box: new DOMRect() })) : undefined;
     const place = {
-      dialog: false, control: false, pointer: false, delegated: false, heard: 0, faded: false, visible: true, pinned: false, cursor: "auto", depth: 0, part: this.root,
+      dialog: false, control: false, pointer: false, delegated: false, heard: 0, faded: false, away: false, visible: true, pinned: false, cursor: "auto", depth: 0, part: this.root,
     };
     if (document.documentElement) this.visit(document.documentElement, place);
   }
@@ -267,7 +269,11 @@ export class Walk {
     if (hiding === "display" || isCollapsed(el, style)) return this.visitCollapsed(el, box, style, outer);
     const pinned = outer.pinned || (style.position === "fixed" && !(/** @type {HTMLElement} */ (el).offsetParent));
     // A drawer that is shut waits beside the screen.
-    if (pinned && !kind && where !== IN_VIEW && box.width > 0 && box.height > 0) return;
+    if (pinned && !kind && where !== IN_VIEW && box.width > 0 && box.height > 0) return this.visitEscaped(el, outer);
+    const faded = outer.faded || (hiding === "opacity" && (where === IN_VIEW || !mayFadeIn(style)));
+    const moved = hiding === "place" && Math.min(box.right, box.bottom) < 0;
+    // What is fixed to the screen stays there, wherever its parent has been moved.
+    const away = moved || (outer.away && !(where === IN_VIEW && style.position === "fixed"));
     const { cursor } = style;
     const inView = where === IN_VIEW || display === "contents";
     /** @type {Place} */
@@ -278,15 +284,16 @@ export class Walk {
       cursor,
       delegated: false,
       heard: outer.heard - 1,
-      faded: outer.faded || hiding === "place" || (hiding === "opacity" && (where === IN_VIEW || !mayFadeIn(style))),
+      faded: faded || (hiding === "place" && !moved),
+      away,
       visible: style.visibility === "visible",
       pinned: pinned && style.overflow === "visible",
       depth: outer.depth + 1,
     };
-    place.part = this.addPart(el, box, style, outer, { display, inView, ownCursor: cursor === outer.cursor ? "" : cursor });
+    place.part = this.addPart(el, box, style, outer, { display, inView, served: outer.delegated, ownCursor: cursor === outer.cursor ? "" : cursor });
     if (isFrame(el)) return this.visitFrame(el, box, place);
     if (this.outline && !this.all.full && el.matches(OUTLINE)) this.add(el, "outline", where, place);
-    const unseen = place.faded && style.pointerEvents === "none";
+    const unseen = (place.faded && style.pointerEvents === "none") || (place.away && kind !== "check" && kind !== "file" && !surfaceOf(el));
     if (kind && !unseen && isOperable(el)) this.addControl(el, where, place);
     if (OPAQUE.has(el.localName) && kind) return this.writeWords(objection(el) || " ", where === IN_VIEW, outer);
 
@@ -311,7 +318,11 @@ export class Walk {
     const kind = declaredKind(el);
     const unseenUpload = kind === "file" && el.parentElement?.checkVisibility();
     if (kind && (unseenUpload || isOperable(el))) this.addControl(el, IN_VIEW, { ...outer, part: this.addPart(el, box, style, outer, {}) });
-    if (style.display === "none" || style.contentVisibility === "hidden") return;
+    if (style.display !== "none" && style.contentVisibility !== "hidden") this.visitEscaped(el, outer);
+  }
+
+  /** @param {Element} el @param {Place} outer */
+  visitEscaped(el, outer) {
     for (const escaped of escapesFrom(el)) this.visit(escaped, outer);
   }
 
@@ -371,7 +382,7 @@ export class Walk {
     for (const node of childrenOf(el)) {
       if (node instanceof Element) {
         if (!folded || node.localName === "summary") this.visit(node, place);
-      } else if (node instanceof Text && !folded && !place.faded && place.visible) {
+      } else if (node instanceof Text && !folded && !place.faded && !place.away && place.visible) {
         const verbatim = style.whiteSpaceCollapse !== "collapse";
         const text = node.data.replace(verbatim ? /\0/g : /[^\S\u00a0]+|\0/g, " ");
         const size = text.trim().length;

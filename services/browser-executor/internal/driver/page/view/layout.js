@@ -1,7 +1,8 @@
 // Turns what a walk found into lines, in reading order.
 import { delegates, hearsDrags, hearsHovers } from "../dom/bridge.js";
 import { declaredKind, hasClickListener, isOperable, valueOf } from "../dom/controls.js";
-import { DIALOGS, labelOf, nameOf } from "../dom/names.js";
+import { surfaceOf } from "../dom/editors.js";
+import { DIALOGS, FIELDS, labelOf, nameOf } from "../dom/names.js";
 import { holdsSecret } from "../dom/secrets.js";
 import { climb, elementAt, encloses, tidy } from "../dom/tree.js";
 import { gridRowsOf, isStrip, isTable, partsIn, RowFinder } from "./rows.js";
@@ -83,8 +84,35 @@ function takesPointer(part) {
 }
 
 /** @param {Part} part A rule or a border that can be dragged is nothing to operate. */
-function isEdge({ el, box, size, children }) {
-  return size === 0 && !children.length && Math.min(box.width, box.height) < THINNEST && !(el instanceof SVGElement) && !declaredKind(el) && !nameOf(el);
+function isEdge(part) {
+  const { el, box, size } = part;
+  const [across, along] = [Math.min(box.width, box.height), Math.max(box.width, box.height)];
+  const thin = across < THINNEST || (across < 2 * THINNEST && along > 10 * across);
+  return size === 0 && thin && !(el instanceof SVGElement) && !declaredKind(el) && !nameOf(el) &&
+    !holds(part, (inner) => inner.control);
+}
+
+/** @param {Part} part @returns {Part[]} */
+function outermostControlsIn(part) {
+  return partsIn(part).flatMap((child) => (child.control ? child : outermostControlsIn(child)));
+}
+
+/** @param {Part} part Says whether it holds one control with all of its words, and has no state of its own to tell. */
+function onlyWraps(part) {
+  if (part.size === 0 || (declaredKind(part.el) ?? "button") !== "button" || part.el.matches("button, [aria-selected=true], [aria-expanded]")) return false;
+  const inner = outermostControlsIn(part);
+  return inner.length === 1 && inner[0].size === part.size;
+}
+
+/** @param {Part} part The row that has the focus holds a control, and is still a row like the others. */
+function isServedRow(part) {
+  return part.served && part.size > 0 && part.el.matches("li, tr, [role=row]") && !part.el.querySelector("a[href], button, input:not([type=checkbox]), select");
+}
+
+/** @param {Element} el Says whether it only holds the value of a widget that is drawn in its place, and has a field of its own. */
+export function isReplacedField(el) {
+  if (!el.matches("textarea[tabindex='-1'], input[tabindex='-1']") || declaredKind(el) !== "text") return false;
+  return (getComputedStyle(el).opacity === "0" || el.getBoundingClientRect().width <= 2) && (el.parentElement?.querySelectorAll(FIELDS).length ?? 0) > 1;
 }
 
 /** @param {Part} part An editor or a long list reuses its lines, and places each by itself. */
@@ -108,8 +136,10 @@ export class Layout {
   table;
   inPopup = false;
 
-  /** @param {Part} root */
-  constructor(root) {
+  /** @param {Part} root @param {Element[]} controls */
+  constructor(root, controls) {
+    /** The boxes in which editors draw the text that is their value. */
+    this.surfaces = new Set(controls.map((el) => (declaredKind(el) === "text" ? surfaceOf(el) : undefined)));
     this.out = this.page;
     this.children(root);
   }
@@ -156,10 +186,12 @@ export class Layout {
   content(part) {
     const { out } = this;
     const { el } = part;
-    const operable = part.control || (this.controlDepth === 0 || el instanceof SVGElement) && takesPointer(part);
-    const cells = this.rows.cellsOf(part);
+    if (this.surfaces.has(el)) return this.fieldsOnly(part);
+    const operable = part.control || isServedRow(part) || (this.controlDepth === 0 || el instanceof SVGElement) && takesPointer(part);
+    // A menu's items may be laid out as rows.
+    const cells = declaredKind(el) || el.parentElement?.getAttribute("role") === "menu" ? undefined : this.rows.cellsOf(part);
     if (cells) return this.row(part, cells, operable);
-    if (operable && !isEdge(part)) return this.control(part);
+    if (operable && !isReplacedField(el) && !isEdge(part) && !onlyWraps(part)) return this.control(part);
     if (el instanceof HTMLLabelElement && this.repeatsName(el, part)) {
       out.owed += part.size;
       return this.controlsOnly(part);
@@ -176,7 +208,7 @@ export class Layout {
   repeatsName(label, part) {
     const field = label.control;
     const inCell = this.out.joined > 0 && !label.contains(field) && !label.parentElement?.contains(field);
-    return field !== null && !inCell && part.size < LONGEST_SHOWN && !field.ariaLabel && !field.hasAttribute("aria-labelledby") && isOperable(field) &&
+    return field !== null && !inCell && part.size < LONGEST_SHOWN && !field.ariaLabel && !field.hasAttribute("aria-labelledby") && isOperable(field) && !isReplacedField(field) &&
       !holds(part, (inner) => inner.control && inner.el !== field);
   }
 
@@ -185,6 +217,14 @@ export class Layout {
     for (const child of partsIn(part)) {
       if (child.control || child.frame) this.part(child);
       else this.controlsOnly(child);
+    }
+  }
+
+  /** @param {Part} part */
+  fieldsOnly(part) {
+    for (const child of partsIn(part)) {
+      if (child.control && (declaredKind(child.el) === "text" || child.el.hasAttribute("role"))) this.part(child);
+      else this.fieldsOnly(child);
     }
   }
 

@@ -5,7 +5,7 @@ import { captionOf, FIELDS, labelOf, LONGEST_NAME, nameOf, textOf } from "../dom
 import { remember, rememberPlace, rowMark } from "../dom/refs.js";
 import { focusedElement, fold, tidy } from "../dom/tree.js";
 import { channelsOf } from "../observe/unseen.js";
-import { Layout, LONGEST_VALUE } from "./layout.js";
+import { isReplacedField, Layout, LONGEST_VALUE } from "./layout.js";
 
 /**
  * @typedef {import("./writer.js").Line} Line
@@ -14,6 +14,7 @@ import { Layout, LONGEST_VALUE } from "./layout.js";
  */
 
 const CELLS = "td, th, [role=cell], [role=gridcell]";
+const ICON_CLASS = /(?:^| )(?:fa|bi|mdi|icon|ico|glyphicon|codicon|dashicons)-(?!(?:solid|regular|light|fw|lg|sm|\dx|before)\b)([\w-]+)/;
 const LINES_AROUND_FOCUS = 2;
 const LONGEST_HOLDER_NAME = 40;
 /** Links outside the content are read beyond the span, since they may be folded. */
@@ -85,6 +86,26 @@ function shapeName(el, shown) {
   return nameOf(el) || shown || words || tidy(`${el.localName} ${el.classList[0] ?? ""}`);
 }
 
+/** @param {Element} el Finds the name that an icon font or a sprite has for the one picture in a control. */
+function iconOf(el) {
+  if (el.querySelector("[title], title") || el.childElementCount > 2) return undefined;
+  for (const each of [...el.querySelectorAll("i, span, svg, use"), el].slice(-4)) {
+    const name = each.getAttribute("data-icon") ?? /#(.+)/.exec(each.localName === "use" ? each.getAttribute("href") ?? "" : "")?.[1] ??
+      ICON_CLASS.exec(each.getAttribute("class") ?? "")?.[1];
+    if (name) return name;
+  }
+  return undefined;
+}
+
+/** @param {Element} field Names a widget's field after the one that the widget replaces. */
+function nameOfReplaced(field) {
+  for (let around = field.parentElement, depth = 0; around && depth < 4; around = around.parentElement, depth++) {
+    const others = Array.from(around.querySelectorAll(FIELDS)).filter((each) => each !== field);
+    if (others.length) return others.length === 1 && (isReplacedField(others[0]) || !others[0].checkVisibility()) ? labelOf(others[0]) : "";
+  }
+  return "";
+}
+
 /** @param {Element} field Names a field by its row and its column. */
 function nameInTable(field) {
   const cell = field.closest("td");
@@ -98,8 +119,9 @@ function nameInTable(field) {
 function viewName({ el, what, shown, concealing }, { label, kind }) {
   if (shown && (what === "holder" || concealing)) return shown.slice(0, LONGEST_NAME);
   if (el.matches(CELLS) && !textOf(el)) return nameOf(el);
+  if (!shown && !nameOf(el) && (kind === "button" || kind === "link") && iconOf(el)) return `${iconOf(el)} icon`;
   // An icon often has the words that stand beside it.
-  return ((kind === "text" || kind === "select") && !nameOf(el) && nameInTable(el)) || label.replace(/^(\p{L}.{2,60}) \1(?= |$)/u, "$1");
+  return ((kind === "text" || kind === "select") && !nameOf(el) && (nameOfReplaced(el) || nameInTable(el))) || label.replace(/^(\p{L}.{2,60}) \1(?= |$)/u, "$1");
 }
 
 /** @param {Mention} mention */
@@ -121,7 +143,7 @@ function describeMentions(mentions, focus) {
     const { el, what, shown, onHover } = mention;
     const ref = remember(el, state.label, (named.get(state.label)?.length ?? 0) > 1);
     const drawn = el instanceof SVGElement || el.localName === "canvas";
-    const boxed = drawn || (!shown && !declaredKind(el) && !nameOf(el) && !el.matches(CELLS));
+    const boxed = drawn || (!shown && !declaredKind(el) && !nameOf(el) && !el.matches(CELLS) && !el.querySelector("[title]"));
     const { x, y, width, height } = el.getBoundingClientRect();
     const label = drawn ? shapeName(el, shown) : viewName(mention, state);
     const extra = what === "control" && state.kind !== "text" && shown !== state.value && !fold(label).includes(fold(shown));
@@ -130,7 +152,9 @@ function describeMentions(mentions, focus) {
       longestName: what === "holder" ? LONGEST_HOLDER_NAME : undefined,
       valueFollows: state.kind === "text" && state.value.length > LONGEST_VALUE,
       linked: !onHover && !/^(#$|javascript:|$)/.test(el.getAttribute("href") ?? ""),
-      focused: el === focused && state.kind === "text",
+      ...(state.kind !== "check" && el.ariaSelected === "true" && { checked: undefined, note: "selected" }),
+      ...(boxed && (el.localName === "canvas" || el.querySelector("canvas")) && { note: "canvas" }),
+      focused: el === focused && state.kind === "text" && (window === top || document.hasFocus()),
       box: boxed && !onHover ? [x, y, width, height] : undefined,
       colour: boxed ? colourOf(el) : undefined,
     }];
@@ -139,7 +163,7 @@ function describeMentions(mentions, focus) {
 
 /** @param {import("../observe/walk.js").Walk} walk @param {Span} span @param {string} focus */
 export function viewOf(walk, span, focus) {
-  const { page, popups } = new Layout(/** @type {import("../observe/walk.js").Part} */ (walk.root));
+  const { page, popups } = new Layout(/** @type {import("../observe/walk.js").Part} */ (walk.root), walk.found.map(({ el }) => el));
   /** @type {Line[]} */
   const behind = popups.length ? [{ pieces: [], prefix: "--- page", weight: 1, inView: false, late: false }] : [];
   // What was opened last lies on top.
