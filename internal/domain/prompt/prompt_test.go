@@ -16,7 +16,7 @@ import (
 	"github.com/ramtrail/ramtrail/pkg/browser"
 )
 
-const contextTokens = 28000
+const contextTokens = 24000
 
 // story plays a run to a conversation, and keeps its log.
 type story struct {

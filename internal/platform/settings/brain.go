@@ -39,7 +39,7 @@ type Brain struct {
 	PriceOut    float64  `env:"RAM_BRAIN_PRICE_OUT" name:"brain-price-out" default:"1" help:"Credits for each output token."`
 
 	Vision    bool          `env:"RAM_BRAIN_VISION" name:"brain-vision" default:"true" negatable:"" help:"Show the model the screenshots that it asks for."`
-	Context   int           `env:"RAM_BRAIN_CONTEXT" name:"brain-context" default:"28000" help:"Tokens that a request may grow to before it is compacted."`
+	Context   int           `env:"RAM_BRAIN_CONTEXT" name:"brain-context" default:"24000" help:"Tokens that a request may grow to before it is compacted."`
 	MaxOutput int64         `env:"RAM_BRAIN_MAX_OUTPUT" name:"brain-max-output" default:"8192" help:"Tokens that one reply may have, its reasoning included."`
 	Timeout   time.Duration `env:"RAM_BRAIN_TIMEOUT" name:"brain-timeout" default:"5m" help:"How long the provider may be silent before a call is given up and tried again. Keep-alives alone get three times as long."`
 	Deadline  time.Duration `env:"RAM_BRAIN_DEADLINE" name:"brain-deadline" default:"1h" help:"How long one call may take in all."`

@@ -182,7 +182,7 @@ func TestALongViewIsPagedAndSearched(t *testing.T) {
 	}
 	var parcels []string
 	for {
-		if len(v.page.View) > 15000 {
+		if len(v.page.View) > 14000 {
 			t.Fatalf("a view has %d bytes", len(v.page.View))
 		}
 		parcels = append(parcels, regexp.MustCompile(`\| P\d+Z`).FindAllString(v.page.View, -1)...)

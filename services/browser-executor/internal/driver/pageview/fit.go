@@ -11,8 +11,8 @@ import (
 
 // Sizes are in bytes.
 const (
-	// DefaultSize leaves room, within 16 KB, for what is said around a view.
-	DefaultSize = 15000
+	// DefaultSize leaves room within 16 KB for what is said around a view, and lets three fit a model's default context.
+	DefaultSize = 14000
 	// A menu folds if it is longer than longMenu, and a run of links that is not marked as one, than longLinks.
 	longMenu, longLinks = 2000, 4000
 	// A folded menu keeps its first keptOfMenu, and names what fits in namedOfMenu.

@@ -87,7 +87,7 @@ function takesPointer(part) {
 function isEdge(part) {
   const { el, box, size } = part;
   const [across, along] = [Math.min(box.width, box.height), Math.max(box.width, box.height)];
-  const thin = across < THINNEST || (across < 2 * THINNEST && along > 10 * across);
+  const thin = across < THINNEST || part.ownCursor.endsWith("-resize") && across < 3 * THINNEST || (across < 2 * THINNEST && along > 10 * across);
   return size === 0 && thin && !(el instanceof SVGElement) && !declaredKind(el) && !nameOf(el) &&
     !holds(part, (inner) => inner.control);
 }
@@ -186,6 +186,7 @@ export class Layout {
   content(part) {
     const { out } = this;
     const { el } = part;
+    if (/gutters?\b/.test(el.getAttribute("class") ?? "") && /^[\d\s]+$/.test(el.textContent ?? "") && el.parentElement?.querySelector("[contenteditable]")) return;
     if (this.surfaces.has(el)) return this.fieldsOnly(part);
     const operable = part.control || isServedRow(part) || (this.controlDepth === 0 || el instanceof SVGElement) && takesPointer(part);
     // A menu's items may be laid out as rows.
