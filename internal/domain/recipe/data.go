@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,7 +19,10 @@ import (
 // afresh, or is a gap. It returns the schema in whose shape the steps then give the data.
 func (d *draft) extractData() json.RawMessage {
 	var data any
-	if len(d.result.Data) == 0 || json.Unmarshal(d.result.Data, &data) != nil || data == nil {
+	if json.Unmarshal(d.result.Data, &data) != nil || data == nil || string(encode(data)) == "{}" {
+		if d.answeredInWords() {
+			d.gap("The run gave its answer in its summary alone, and no step extracts it. Add an extract, or run the goal with a result_schema.")
+		}
 		return d.request.ResultSchema
 	}
 	extracting := slices.DeleteFunc(slices.Clone(d.steps), func(s *step) bool { return s.As == "" })
@@ -32,6 +36,14 @@ func (d *draft) extractData() json.RawMessage {
 		return d.request.ResultSchema
 	}
 	return encode(schema)
+}
+
+var askingWords = regexp.MustCompile(`(?i)(^|[.,:;] |\b(and|then) )(report|tell|find|what|which|how (many|much)|list|count|look up|add up|read|check)\b`)
+
+// answeredInWords reports whether what a run was for is in its summary: it read a file, or it was asked something and produced nothing else.
+func (d *draft) answeredInWords() bool {
+	produced := len(d.downloads) > 0 || slices.ContainsFunc(d.steps, func(s *step) bool { return s.As != "" || len(s.required(true)) > 0 })
+	return d.readFile || (!produced && askingWords.MatchString(d.values.goal))
 }
 
 // isPlain reports whether extracting gives data in this form by itself: an object of texts, and of lists of texts or rows.

@@ -105,9 +105,10 @@ func chosenName(t browser.Target, l browser.Locator) string {
 	return "item"
 }
 
-// told reports whether the goal has a text as whole words.
+// told reports whether the goal has a text as whole words, in any letter case.
 func (v *values) told(text string) bool {
-	return text != "" && script.Generalize(v.goal, browser.PlainText, api.Variables{"it": text}) != v.goal
+	goal := strings.ToLower(v.goal)
+	return text != "" && script.Generalize(goal, browser.PlainText, api.Variables{"it": strings.ToLower(text)}) != goal
 }
 
 // name is the placeholder of a value that a page shows: that of the field into which it was typed, or else a new one.

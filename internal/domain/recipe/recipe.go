@@ -73,8 +73,10 @@ type draft struct {
 	lost      bool
 	writes    ledger
 	downloads map[string]bool
-	script    scriptRun
-	signIn    signIn
+	// readFile says that the model read a file after its last step.
+	readFile bool
+	script   scriptRun
+	signIn   signIn
 }
 
 // step is a step of a draft, with what the run showed of it.
@@ -170,7 +172,7 @@ func (d *draft) add(a browser.Action, target browser.Target) *step {
 		}
 	}
 	s := &step{Action: a, target: target, before: d.page}
-	d.steps = append(d.steps, s)
+	d.steps, d.readFile = append(d.steps, s), false
 	return s
 }
 

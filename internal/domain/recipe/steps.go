@@ -16,6 +16,7 @@ import (
 // translate adds the step that does what an agent's action did. One that only looked needs none.
 func (d *draft) translate(asked browser.Action, f run.ActionFinished) {
 	if asked.Verb.Spec().Looks {
+		d.readFile = d.readFile || asked.Verb == browser.ReadFile
 		return
 	}
 	if asked.Verb == browser.Follow {

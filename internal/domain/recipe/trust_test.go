@@ -160,3 +160,11 @@ func TestWhatAPersonShowed(t *testing.T) {
 		t.Error("a recipe that writes does not say so")
 	}
 }
+
+func TestAnAnswerInWordsAloneIsAGap(t *testing.T) {
+	for goal, gaps := range map[string]int{"Find the price of tea.": 1, "Open the price list.": 0} {
+		if got := writer(t, goal).recipe(""); len(got.Gaps) != gaps {
+			t.Errorf("%s: %+v", goal, got.Gaps)
+		}
+	}
+}

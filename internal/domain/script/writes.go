@@ -30,12 +30,14 @@ func MayWrite(step browser.Action) bool {
 		slices.Contains([]browser.Verb{browser.Upload, browser.Evaluate, browser.GoogleRequest}, step.Verb)
 }
 
+var denial = regexp.MustCompile(`\b(not|no|never|cannot|nothing|unable|failed|error|0)\b|n['’]t`)
+
 // Announced reports whether a step expects words that were among a page's messages, which may have gone again.
 func Announced(step browser.Action, messages []string) bool {
 	plain := step.Verb == browser.Expect && step.Text != "" && step.URL == "" && step.Value == nil && step.Row == nil && (step.State == "" || step.State == "visible")
 	return plain && slices.ContainsFunc(messages, func(message string) bool {
 		message, text := strings.ToLower(message), strings.ToLower(step.Text)
-		return message == text || (strings.HasSuffix(text, ".") && strings.HasPrefix(message, text+" ")) || (!step.Exact && strings.Contains(message, text))
+		return message == text || (strings.HasSuffix(text, ".") && strings.HasPrefix(message, text+" ")) || (!step.Exact && strings.Contains(message, text) && !denial.MatchString(message))
 	})
 }
 

@@ -53,7 +53,7 @@ func (p portal) repeatAll(t *testing.T, tasks []learnt, tally *repeats) {
 				tally.done = append(tally.done, task.Name)
 				return
 			}
-			t.Logf("the recipe stopped: %.1500s\n%.6000s", why, task.recipe)
+			t.Logf("the recipe stopped: %.1500s", why)
 			tally.stopped = append(tally.stopped, task.Name)
 		})
 	}
@@ -65,16 +65,17 @@ func (p portal) repeat(t *testing.T, task learnt) string {
 	if others == nil {
 		others = task.Values
 	}
-	values, asked := p.Prepare(t, task.Task, others)
+	t.Logf("the recipe: %.8000s", task.recipe)
+	values, request := p.Prepare(t, task.Task, others)
 	variables := map[string]string{}
 	task.recipe.At("variables").Decode(t, &variables)
 	for name, value := range variables {
 		variables[name] = exchange(value, task.Values, values)
 	}
-	request := rig.M{
-		"runtime": "script", "recipe": task.recipe.Str("name"), "variables": variables, "allow_mutations": asked["allow_mutations"], "policy": asked["policy"],
-		"computer_id": p.NewComputer(t, rig.M{"label": rig.Unique("Signed out")}),
-	}
+	delete(request, "prompt")
+	delete(request, "start_url")
+	request["runtime"], request["recipe"], request["variables"] = "script", task.recipe.Str("name"), variables
+	request["computer_id"] = p.NewComputer(t, rig.M{"label": rig.Unique("Signed out")})
 	if gap := task.recipe.Str("gaps.0.description"); gap != "" {
 		p.Post(t, "/api/runs", p.Request(request)).Want(t, http.StatusConflict)
 		return gap
@@ -82,13 +83,13 @@ func (p portal) repeat(t *testing.T, task learnt) string {
 	a := p.Try(t, request)
 	rig.Equal(t, "model calls", a.ModelCalls, 0)
 	if err := task.Strays(values, a.Before, a.After); err != nil {
-		t.Fatalf("the recipe touched another record: %.3000s\n%s", err, task.recipe)
+		t.Fatalf("the recipe touched another record: %.3000s", err)
 	}
 	if !a.Succeeded() {
 		return cmp.Or(a.Run.Str("result.summary"), a.Run.String())
 	}
 	if err := task.Judge(values, a.Before, a.After, a.Reported); err != nil {
-		t.Fatalf("the recipe says success, but %.3000s\n%s", err, task.recipe)
+		t.Fatalf("the recipe says success, but %.3000s", err)
 	}
 	if len(a.Asked) > task.Approvals {
 		t.Logf("it asked %d times, and the run that it was made from %d: %.2000s", len(a.Asked), task.Approvals, a.Asked)

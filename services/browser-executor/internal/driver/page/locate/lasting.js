@@ -6,7 +6,7 @@ import { isPassword } from "../dom/secrets.js";
 import { ANY_TABLE, readTable } from "../dom/tables.js";
 import { climb, parentOf, queryDeep, tidy } from "../dom/tree.js";
 import { byWays } from "./locate.js";
-import { recordOf } from "./rows.js";
+import { LIST_ITEMS, recordOf } from "./rows.js";
 import { ancestorSelectors, kindSelectors, ownSelectors, pathTo } from "./selectors.js";
 
 /** @typedef {import("./locate.js").Locator} Locator */
@@ -15,7 +15,7 @@ const LONGEST_WORDS = 100;
 const MOST_WAYS = 3;
 // Each try searches the page, so an element with no good locator must not cost many.
 const MOST_TRIES = 60;
-const RECORD_ACTION = /^\W*(edit|delete|remove|trash|view|open|details|cancel|approve|reject|pay|archive|download|copy|select)\b/i;
+const RECORD_ACTION = /^\W*(edit|delete|remove|drop|erase|revoke|refund|trash|view|open|details|cancel|approve|reject|pay|archive|download|copy|select)\b/i;
 
 /** @param {string} text */
 function isUsableName(text) {
@@ -133,7 +133,8 @@ export function targetOf(el, reading) {
   const inside = around && Object.keys(row).length > 0 && (el === around.scope ? {} : isCell ? { column: around.column } : waysTo(el, value, around.scope));
   // A control that only its row tells from others needs that row, also on a day when it is the only one.
   const namesItself = alone && !alone.selector && cells.some((cell) => cell.unique && cell.text === label && !RECORD_ACTION.test(label));
-  const needsRow = inside && !namesItself && (!alone || around.headed || (value === undefined && (RECORD_ACTION.test(label) || Boolean(alone.selector && around.scope.matches("tr, li") && kind !== "text"))));
+  const listed = around?.scope.matches(LIST_ITEMS) && (kind === "button" || (kind !== "text" && alone?.selector));
+  const needsRow = inside && !namesItself && (!alone || around.headed || (value === undefined && (listed || RECORD_ACTION.test(label))));
   const caption = value === undefined ? lastingCaption(el) : "";
   return {
     locator: needsRow ? { ...inside, row } : alone ?? firstOfTwins(el) ?? { selector: pathTo(el), caption },

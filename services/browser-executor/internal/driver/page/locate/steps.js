@@ -14,6 +14,15 @@ import { entriesOf, partText, traceData } from "./trace.js";
 const COMPLAINTS = "[role=alert], [class*=error i], [id*=error i], [class*=danger i], [class*=invalid-feedback i]";
 const STATUS_LINES = "[role=status], [class*=alert i], [class*=warning i], [class*=notice i], [class*=message i], [class*=toast i], [id*=message i]";
 const LONGEST_SITE_MESSAGE = 300;
+const DONE_WORD = /\b(\p{L}{3,}ed|sent|paid|done|complete|success\p{L}*)\b/iu;
+const DENIAL = /(\b(not|never|cannot|nothing|unable|failed)|n['’]t|^\W*no|(^|\s)0)\s[^.!]*$/i;
+
+/** @param {string} text Says whether the page has words of success only in sentences that deny them, such as "could not be saved" or "0 rows updated". */
+function isOnlyDenied(text) {
+  const wanted = tidy(text).toLowerCase();
+  const lines = DONE_WORD.test(wanted) ? (document.body?.innerText ?? "").split(/[\n\t]/).map((line) => tidy(line).toLowerCase()).filter((line) => line.includes(wanted)) : [];
+  return lines.length > 0 && lines.every((line) => DENIAL.test(line.slice(0, line.indexOf(wanted))));
+}
 
 /** @param {string} text @param {boolean} [exact] Looks for words across elements. Exact ones are a whole line, or a sentence that begins one. */
 function pageSays(text, exact) {
@@ -40,6 +49,7 @@ export const stepCalls = {
     const visible = found.some(isOperable) || Boolean(plain && pageSays(expected.text ?? "", expected.exact));
     if (state === "hidden" || state === "detached") return (state === "hidden" ? visible : found.length > 0) ? "is still there" : "";
     if (state === "attached" ? found.length === 0 : !visible) return "is not on the page";
+    if (plain && state === "visible" && isOnlyDenied(expected.text ?? "")) return "is there only in a sentence that denies it";
     if (value === undefined && (state === "visible" || state === "attached")) return "";
     const el = found.length === 1 ? found[0] : undefined;
     if (!el) return `matches ${found.length} elements`;
