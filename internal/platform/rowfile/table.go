@@ -3,7 +3,6 @@ package rowfile
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -140,9 +139,6 @@ func findHeader(top []record, wanted []string) (index, matches int) {
 	return max(index, 0), matches
 }
 
-// failedFormula is what a spreadsheet shows in place of a value.
-var failedFormula = regexp.MustCompile(`^#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!)$`)
-
 // sheet turns the records of a CSV file or a worksheet into a table.
 type sheet struct {
 	builder
@@ -203,8 +199,8 @@ func (s *sheet) addRecord(r record) error {
 	cells := make([]string, 0, len(s.Columns))
 	for i, cell := range r.cells {
 		switch named := i < len(s.places) && s.places[i] >= 0; {
-		case named && s.used[len(cells)] && failedFormula.MatchString(cell):
-			return fmt.Errorf("row %d, column %.60q shows the error %s; mend its formula", r.line, s.Columns[len(cells)], cell)
+		case named && s.used[len(cells)] && checkValue(cell) != nil:
+			return fmt.Errorf("row %d, column %.60q %w", r.line, s.Columns[len(cells)], checkValue(cell))
 		case named:
 			cells = append(cells, cell)
 		case cell != "" && (i >= len(s.places) || len(s.wanted) == 0 || i > 0):
@@ -224,5 +220,9 @@ func (s *sheet) finish() (batch.Table, error) {
 			return batch.Table{}, err
 		}
 	}
-	return s.table()
+	t, err := s.table()
+	if err == nil {
+		err = checkRows(t)
+	}
+	return t, err
 }
