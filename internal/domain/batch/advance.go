@@ -24,6 +24,8 @@ const (
 // World is what a decision needs to know besides the batch.
 type World struct {
 	Now time.Time
+	// Withdrawn says that the batch's author may no longer start its runs.
+	Withdrawn bool
 	// Reports says, by row, what the runs of open rows have come to.
 	Reports map[int]Report
 	// Turns is told how many rows run and how many more could, and says how many may.
@@ -39,6 +41,9 @@ func (b *Batch) Advance(w World) (facts []fact.Fact, next time.Time) {
 	}
 	if d.TryFirst && d.Counts.Running == 0 && d.Row(1).State != api.RowQueued && d.asking == 0 {
 		d.pause(api.ReasonFirstRow, "The first row has been tried: it is %s. Check it, then resume the batch to run the rest.", d.Row(1).State)
+	}
+	if w.Withdrawn {
+		d.pause(api.ReasonRightsWithdrawn, "Whoever started the batch may no longer start its runs. Resume it, so that the rest has your rights.")
 	}
 	wanted := d.room()
 	if due := d.due(); wanted > 0 && w.Now.Before(due) {

@@ -40,7 +40,7 @@ func (r Row) Uncertain() bool {
 type Batch struct {
 	ID, Account string
 	Created
-	// Author is who made the batch, and so its runs.
+	// Author is whose rights its runs have: who made it, or took it over.
 	Author     fact.Actor
 	Counts     api.BatchCounts
 	Halt       *api.Halt
@@ -119,6 +119,9 @@ func (b *Batch) Apply(e fact.Entry) {
 	case Paused:
 		b.Halt = &f.Halt
 	case Resumed:
+		if b.Halt != nil && b.Halt.Reason == api.ReasonRightsWithdrawn {
+			b.Author = e.Actor
+		}
 		b.Halt, b.Pace, b.TryFirst, b.failures, b.login = nil, f.Pace, f.Trying, 0, newLogin(b.Run)
 	case CancelRequested:
 		b.Cancelling, b.Halt = true, nil

@@ -8,6 +8,7 @@ import (
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/internal/store/eventlog"
 	"github.com/ramtrail/ramtrail/internal/store/presence"
+	"github.com/ramtrail/ramtrail/internal/usecase/admission"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/streams"
 )
@@ -127,6 +128,10 @@ func (d *driver) advance(ctx context.Context) (next time.Time, err error) {
 		if err := d.act(ctx); err != nil {
 			return next, err
 		}
+		account, err := d.node.Accounts.Load(ctx, d.batch.Account)
+		if err != nil {
+			return next, err
+		}
 		before = d.subject.Head
 		world := batch.World{Reports: map[int]batch.Report{}, Turns: func(running, wanted int) int {
 			return d.turns.take(d.batch, running, wanted)
@@ -137,7 +142,7 @@ func (d *driver) advance(ctx context.Context) (next time.Time, err error) {
 			}
 		}
 		err = d.subject.Decide(context.WithoutCancel(ctx), d.actor, func(b *batch.Batch) (facts []fact.Fact, _ error) {
-			world.Now = time.Now().UTC()
+			world.Now, world.Withdrawn = time.Now().UTC(), !admission.MayStart(account.State, b.Author, b.Run.Policy)
 			facts, next = b.Advance(world)
 			return facts, nil
 		})

@@ -110,7 +110,7 @@ func (d *Driver) Advance(ctx context.Context, actor fact.Actor) (next time.Time,
 // Allowed reports whether the schedule's author may still start runs.
 func (d *Driver) Allowed(ctx context.Context) (may bool, err error) {
 	if d.account, err = d.store.node.Accounts.Load(ctx, d.State.Account); err == nil {
-		may, _ = d.account.State.MayOperate(d.State.Author)
+		may = admission.MayStart(d.account.State, d.State.Author, d.State.Request.Run.Policy)
 	}
 	return may, err
 }
@@ -153,9 +153,8 @@ func (d *Driver) stateOf(ctx context.Context, f api.Firing) (api.FiringState, er
 
 func (d *Driver) start(ctx context.Context, f api.Firing) error {
 	s := d.State
-	may, _ := d.account.State.MayOperate(s.Author)
 	switch {
-	case !may:
+	case !admission.MayStart(d.account.State, s.Author, s.Request.Run.Policy):
 		return fault.New(fault.Forbidden, "whoever saved the schedule may no longer start runs")
 	case s.Halt != nil && s.Halt.Reason == api.ReasonRestored && f.Time.Before(s.PausedAt):
 		return fault.New(fault.Conflict, "it may have run after the backup that was restored")

@@ -39,7 +39,8 @@ func TestTheDemoOrdersAndItsNextStepsWork(t *testing.T) {
 	t.Parallel()
 	s := rig.New(t)
 	first := s.CLI(t, "demo").Want(t, 0)
-	rig.Contains(t, first.Stdout, "a script places the order", "write.recorded", "Jasmine tea", "The shop took 1 order, and the log holds 1 write.")
+	rig.Contains(t, first.Stdout, "a script places the order", "write.recorded", "Jasmine tea", "The shop took 1 order, and the log holds 1 write.",
+		"kill -9", "it is not sent again", "The shop took each of the 6 rows once.")
 	if first.Stderr != "" {
 		t.Errorf("the demo complained: %s", first.Stderr)
 	}

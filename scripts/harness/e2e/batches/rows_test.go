@@ -177,6 +177,22 @@ func TestAnUncertainRowWaitsForAPersonAndHoldsUpNoOther(t *testing.T) {
 	rig.Equal(t, "the entries of the row that a person called undone", p.Entries()["r2"], 2)
 }
 
+func TestABatchStopsWithItsAuthorsRights(t *testing.T) {
+	a, p := open(t)
+	author, key := a.NewKey(t, rig.M{"purpose": "runner"})
+	arrived, revoked := make(chan struct{}, 2), make(chan struct{})
+	p.Hook(portal.Hooks{Entry: func(string) { arrived <- struct{}{}; <-revoked }})
+	id := author.StartBatch(t, p.Run(a), portal.Rows(2, nil), nil)
+	<-arrived
+	server.Admin.Delete(t, "/api/admin/keys/"+key).OK(t)
+	close(revoked)
+	rig.Equal(t, "the pause", a.AwaitBatch(t, id, "paused").Str("pause.reason"), "rights_withdrawn")
+	rig.Equal(t, "the states", states(t, a, id), "SQ")
+	a.Post(t, "/api/batches/"+id+"/resume", nil).OK(t)
+	a.AwaitBatch(t, id, "completed")
+	enteredOnce(t, p, 2)
+}
+
 func TestABatchBacksOffOnA429(t *testing.T) {
 	a, p := open(t)
 	visits := make(chan time.Time, 10)

@@ -26,7 +26,7 @@ var _ = register(section{
 		post("/batches/{id}/pause", core.Operate, func(v *visit) error { return v.backToBatch(v.core.PauseBatch(v.ctx, v.who, v.id())) }, batchPage),
 		post("/batches/{id}/cancel", core.Operate, func(v *visit) error { return v.backToBatch(v.core.CancelBatch(v.ctx, v.who, v.id())) }, batchPage),
 		post("/batches/{id}/retry", core.Operate, retryBatch, batchPage),
-		post("/batches/{id}/settle", core.Operate, settleRow, batchPage),
+		post("/batches/{id}/settle", core.Approve, settleRow, batchPage),
 		get("/batches/{id}/approvals", core.Read, approvalsPage),
 		post("/batches/{id}/approvals", core.Approve, answerRows, approvalsPage),
 	},

@@ -125,37 +125,41 @@ func (c *Core) adoptSettlements(ctx context.Context, who Caller, id string, numb
 	return err
 }
 
-// SettleRow takes a person's word on whether a row took effect. It ends the row's run first.
+// SettleRow takes a person's word on whether a row took effect. It ends the row's run first. Whoever may settle a write may.
 func (c *Core) SettleRow(ctx context.Context, who Caller, id string, number int, word api.RowSettlement) (api.BatchAnswer, error) {
 	var row batch.Row
-	err := c.withBatch(ctx, who, Operate, id, func(s *batches.Subject) (err error) {
+	err := c.withBatch(ctx, who, Read, id, func(s *batches.Subject) (err error) {
 		row, err = s.State.Settleable(number)
 		return err
 	})
 	if word.Happened == nil {
 		err = first(err, invalid("happened is required: true if the site has the row, false if it has not"))
 	}
-	if who.Restricted {
-		err = first(err, fault.New(fault.Forbidden, "a restricted key may not say whether a row took effect"))
+	if err == nil {
+		err = c.maySettle(ctx, who, row.Run)
 	}
 	if err == nil {
 		err = c.endRun(ctx, who, row.Run)
 	}
+	if err == nil {
+		err = c.withBatch(ctx, who, Read, id, func(s *batches.Subject) error {
+			return s.Decide(context.WithoutCancel(ctx), who.Actor(), func(b *batch.Batch) ([]fact.Fact, error) { return b.Settle(number, row.Run, *word.Happened) })
+		})
+	}
 	if err != nil {
 		return api.BatchAnswer{}, err
 	}
-	return c.amendBatch(ctx, who, id, func(b *batch.Batch) ([]fact.Fact, error) { return b.Settle(number, row.Run, *word.Happened) })
+	return c.Batch(ctx, who, id, 0)
 }
 
-// endRun cancels a run, and returns once it will never act again. One that has been continued is a conflict.
+// endRun cancels a run that has stopped, and returns once it will never act again. One that has been continued is a conflict.
 func (c *Core) endRun(ctx context.Context, who Caller, id string) error {
-	_, err := c.Cancel(ctx, who, id)
+	s, err := c.loadRun(ctx, who.Account, id)
 	if fault.Is(err, fault.RunErased) || fault.Is(err, fault.HistoryBroken) {
 		return nil
-	} else if err != nil {
-		return err
+	} else if err == nil {
+		err = s.Decide(context.WithoutCancel(ctx), who.Actor(), func(r *run.Run) ([]fact.Fact, error) { return r.Cancel(), nil })
 	}
-	s, err := c.story(ctx, who, id)
 	if err != nil {
 		return err
 	}

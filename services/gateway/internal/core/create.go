@@ -93,7 +93,7 @@ func (c *Core) duplicate(ctx context.Context, who Caller, id string, differing [
 
 // mayRelax keeps a restricted key, and a person who needs an approver, from the parts of a policy that let more through.
 func mayRelax(who Caller, p api.Policy) error {
-	switch relaxes := len(p.Authorize) > 0 || len(p.ReadRequests) > 0; {
+	switch relaxes := admission.Relaxes(p); {
 	case relaxes && who.NeedsApprover:
 		return fault.New(fault.Forbidden, "this account requires another person's approval, so you may not allow an effect in advance")
 	case relaxes && who.Restricted:

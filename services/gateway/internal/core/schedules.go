@@ -68,6 +68,12 @@ func (c *Core) PutSchedule(ctx context.Context, who Caller, name string, r api.S
 	if err == nil {
 		err = c.schedules.Check(ctx, who.Account, a, r)
 	}
+	if err == nil && admission.Relaxes(r.Run.Policy) {
+		// What is allowed in advance is allowed for these steps, and not for a version that someone else saves.
+		var pinned api.RunRequest
+		pinned, err = c.admission.Resolve(ctx, who.Account, r.Run)
+		r.Run.Recipe = pinned.Recipe
+	}
 	id := schedule.ID(who.Account, name)
 	if err := first(err, c.roomForSchedule(ctx, who, id)); err != nil {
 		return answer, err
