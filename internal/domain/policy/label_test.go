@@ -35,3 +35,9 @@ func TestALiftedHoldAsksNoMore(t *testing.T) {
 	b.under = mutating
 	b.act(Looks).answers("held").act(Inputs).sends(order, "sent")
 }
+
+func TestAnAutosaveTakesNoLabel(t *testing.T) {
+	browse(t, mutating).click(browser.Send, Control{}).act(Looks).
+		sends(write("POST /posts/52/autosaves text=a"), "sent, own").sends(write("POST /index.php?rest_route=%2Fposts%2F52%2Fautosaves text=a"), "sent, own").
+		sends(write("POST /index.php?rest_route=%2Fposts%2F52 text=a"), asks)
+}

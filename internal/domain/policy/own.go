@@ -3,6 +3,7 @@ package policy
 import (
 	"cmp"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -106,7 +107,7 @@ func (s *Session) loading(w Write) bool { return !s.input.live && !s.from(w.Requ
 
 func (w Write) callsItselfUpkeep() bool {
 	return upkeepName.MatchString(words(w.lastSegment())) || slices.ContainsFunc(w.Decoded.Fields, func(f request.Field) bool {
-		return request.NamesOperation(f.Name) && len(f.Value) < 20 && upkeepName.MatchString(words(f.Value))
+		return request.NamesOperation(f.Name) && len(f.Value) < 200 && upkeepName.MatchString(words(path.Base(f.Value)))
 	})
 }
 
