@@ -65,7 +65,8 @@ func (w Write) Left() bool { return w.State == Answered || w.State == Uncertain 
 
 // Holds reports whether the write ended so that it puts a hold on its origin.
 func (w Write) Holds() bool {
-	return w.State == Uncertain && !w.Pending && w.Settled == nil && (!w.Own || (w.AfterWrite && w.Status != 0))
+	// A channel that never opened has carried nothing.
+	return w.State == Uncertain && !w.Pending && w.Settled == nil && w.Channel == "" && (!w.Own || (w.AfterWrite && w.Status != 0))
 }
 
 // MayHaveHappened reports whether the write left, and no person has said that it took no effect.

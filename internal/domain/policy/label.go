@@ -118,7 +118,7 @@ func (s *Session) AsksFirst(digest string, l *action.Ledger) *api.Need {
 	if !s.socket && !s.tunnel && !open {
 		return nil
 	}
-	s.label = nil
+	s.label, s.input.control = nil, Control{}
 	return &api.Need{Type: api.NeedApproval, Reason: api.ReasonSensitiveEffect, Details: api.Details{
 		Origin: c.Origin, Effect: c.Effect, Control: c.Control, Form: c.Form, Page: new(s.page), Fingerprint: fingerprint,
 	}}

@@ -41,3 +41,12 @@ func TestAnAutosaveTakesNoLabel(t *testing.T) {
 		sends(write("POST /posts/52/autosaves text=a"), "sent, own").sends(write("POST /index.php?rest_route=%2Fposts%2F52%2Fautosaves text=a"), "sent, own").
 		sends(write("POST /index.php?rest_route=%2Fposts%2F52 text=a"), asks)
 }
+
+func TestAScriptCannotPassForASignInOrAnAutosave(t *testing.T) {
+	back := write("POST /back SAMLResponse=x&RelayState=y", top)
+	browse(t, readOnly).sends(back, "signs in")
+	browse(t, readOnly).sends(write("POST /transfer id_token=x&sum=5", top), blocked).act(Evaluates).sends(back, blocked)
+	browse(t, mutating).act(Opens).sends(write("GET /draft", top), "reads").
+		sends(write("POST /keep?1798517519664 text=a"), "sent, own").sends(write("POST /keep?1798517519999 text=b"), "sent, own").
+		act(Inputs).sends(write("POST /keep?1798517520000 text=c"), "sent, own").act(Evaluates).sends(write("POST /keep text=d"), "held: sensitive_effect")
+}

@@ -39,6 +39,9 @@ type habits struct {
 func (w Write) shape() string {
 	var parts []string
 	for _, f := range w.Decoded.Fields {
+		if clock.MatchString(f.Name) {
+			continue // It only gets the request past a cache.
+		}
 		part := listIndex.ReplaceAllString(f.Name, "[]")
 		if request.NamesOperation(f.Name) || f.Name == "type" || (w.Decoded.Format == request.GraphQL && strings.HasSuffix(f.Name, "query")) {
 			part += "=" + f.Value
@@ -52,7 +55,7 @@ func (w Write) shape() string {
 func (w Write) values() map[string]string {
 	values := map[string]string{"": request.Address(w.URL)}
 	for _, f := range w.Record.Content.Fields {
-		if !f.Token {
+		if !f.Token && !clock.MatchString(f.Name) {
 			values[f.In+" "+f.Name] += cmp.Or(f.Digest, f.Value)
 		}
 	}
@@ -117,7 +120,8 @@ func (s *Session) own(w Write, effect browser.Effect) bool {
 	case w.Call || w.Navigation || w.Method == "GET" && w.Channel == "" || s.guard(w) != nil:
 		return false
 	case s.habits.knows(w):
-		return true
+		// A script could put anything into the values that vary.
+		return s.doing != Evaluates || len(s.habits.known[w.shape()]) == len(w.values())
 	case s.scripted:
 		return false
 	case w.Person != "":

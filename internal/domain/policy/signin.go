@@ -2,7 +2,6 @@ package policy
 
 import (
 	"regexp"
-	"slices"
 
 	"github.com/ramtrail/ramtrail/internal/domain/request"
 	"github.com/ramtrail/ramtrail/pkg/browser"
@@ -13,6 +12,8 @@ var (
 	exchangePath = regexp.MustCompile(`\b(o?auth\w*|token|sessions?|log ?[io]n|sign ?in|sso|saml\d?|oidc|openid|callback|mfa|2fa|otp|totp|verify|challenge)\b`)
 	// assertion matches the fields with which single sign-on moves between its parties.
 	assertion = regexp.MustCompile(`^(SAMLRequest|SAMLResponse|id_token|wresult)$`)
+	// beside matches the other fields of such a form.
+	beside = regexp.MustCompile(`^(RelayState|SigAlg|Signature|state|code|session_state|access_token|token_type|expires_in|scope|iss|client_info|wa|wctx)$`)
 )
 
 // signIn is how far a stored credential has got towards signing in.
@@ -48,10 +49,23 @@ func (in signIn) covers(w Write, effect browser.Effect) bool {
 		return false
 	case w.Origin == in.origin && (in.submitting || in.typing || (in.secret && w.Secret && !in.refused)):
 		return true
-	case w.Navigation && slices.ContainsFunc(w.Decoded.Fields, func(f request.Field) bool { return assertion.MatchString(f.Name) }):
+	case w.carriesAssertion():
 		return true
 	}
 	return in.chain && w.Method == "POST" && (w.Navigation || exchangePath.MatchString(words(request.Address(w.path()))))
+}
+
+// carriesAssertion reports whether a write is a form of single sign-on, with nothing else in it.
+func (w Write) carriesAssertion() bool {
+	carries := false
+	for _, f := range w.Decoded.Fields {
+		if assertion.MatchString(f.Name) {
+			carries = true
+		} else if f.In == request.InBody && !beside.MatchString(f.Name) {
+			return false
+		}
+	}
+	return carries && w.Navigation
 }
 
 // sent notes a write that signs in. Once the secret has left, only the hops that follow by themselves do.

@@ -74,7 +74,8 @@ func (s *Session) Judge(w Write, l *action.Ledger) Verdict {
 	}
 	v := Verdict{Outcome: Send, Sent: action.WriteSent{Request: w.Record, Person: w.Person}, effect: effect}
 	v.Sent.Effect = effect
-	signsIn := s.signIn.covers(w, effect) && (!own || w.Secret || s.signIn.chain)
+	// A script can make any request look like a sign-in.
+	signsIn := (!s.scripted || s.signIn.typing) && s.signIn.covers(w, effect) && (!own || w.Secret || s.signIn.chain)
 	if v.Sent.Own = own && !signsIn; v.Sent.Own {
 		v.Sent.Content = request.Brief(w.Record.Content)
 		v.Sent.AfterWrite = !w.Beacon && !s.habits.knows(w) && s.input.wrote == w.Origin

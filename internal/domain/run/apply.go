@@ -181,7 +181,7 @@ func (r *Run) dropSession() {
 func (r *Run) heldWithUnanswered() []string {
 	held := r.Held
 	for _, w := range r.unanswered {
-		if w.State == action.Uncertain {
+		if w.State == action.Uncertain && w.Channel == "" {
 			held = union(held, w.Origin)
 		}
 	}

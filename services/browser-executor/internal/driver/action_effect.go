@@ -50,7 +50,8 @@ var (
 
 	// harmless are the uses of those verbs that change nothing that lasts, or only name a place.
 	harmless = regexp.MustCompile(
-		`^(remove|clear|delete|remover|eliminar|borrar|quitar|apagar) .*\b(filters?|filtros?|search|busca|busqueda|selection|coupon|cupom|cupon|cart|basket|bag|carrinho|carrito|cesta)\b|` +
+		`^(remove|clear|delete|remover|eliminar|borrar|quitar|apagar) .*\b(filters?|filtros?|coupon|cupom|cupon|cart|basket|bag|carrinho|carrito|cesta)\b|` +
+			`^clear .*\b(search|selection)\b|^(remove|remover|borrar|quitar|apagar) (the |la |a )?(search|busca|busqueda)\b|` +
 			`^(re)?(send|enviar) .*\b(code|codigo|otp|(magic|sign in|login) link)\b|` +
 			`^(purchase|pay|transfer|post|order) (history|details|status|orders|methods?|options|settings|code|office|stubs?)\b|` +
 			`验证码|驗證碼|(支付|付款)方式|(购买|转账|支付)记录|待付款|已发送|已删除|(清空|删除|移除)(筛选|搜索|购物车)`)
@@ -168,11 +169,15 @@ func questionEffect(question string) browser.Effect {
 		cue{purchaseQuestion, browser.Purchase}, cue{sendQuestion, browser.Send})
 }
 
-// chosenEffect is what the chosen option of a select promises. "Purchase" or "Trash" may as well be a filter's.
+// chosenEffect is what the chosen option of a select or of a radio group promises. "Purchase" or "Trash" may as well be a filter's.
 func (f facts) chosenEffect() browser.Effect {
 	for _, field := range f.Fields {
 		option := plain(field.Value)
-		if field.Kind != "select" || harmless.MatchString(option) {
+		radio := field.Value == "true" && strings.HasSuffix(field.Hints, " radio")
+		if radio {
+			option = plain(field.Label)
+		}
+		if (field.Kind != "select" && !radio) || harmless.MatchString(option) {
 			continue
 		}
 		effect := firstCue(option, cue{deleteWords, browser.Delete}, cue{transferWords, browser.Transfer},

@@ -19,12 +19,12 @@ func TestAButtonIsJudgedByItsWords(t *testing.T) {
 		},
 		browser.Transfer: {"Transfer", "Send money", "Send $50", "Confirm transfer", "Withdraw", "Transferir", "Enviar Pix", "Confirmar transferência", "Enviar dinero", "确认转账", "提现"},
 		browser.Delete: {
-			"Delete", "Yes, delete it", "Permanently remove", "Close my account", "Cancel subscription", "Confirm deletion",
+			"Delete", "Delete selection", "Delete saved search", "Yes, delete it", "Permanently remove", "Close my account", "Cancel subscription", "Confirm deletion",
 			"Excluir conta", "Apagar", "Eliminar", "Sí, borrar", "删除", "注销账户",
 		},
 		browser.Send: {"Send", "Send message", "Publish", "Post comment", "Enviar mensagem", "Publicar", "Enviar correo", "发送", "发布"},
 		"": {
-			"Continue", "Search", "Add to cart", "Checkout", "Sign in", "Cancel", "Order history", "Payment methods", "Remove filter", "Send code",
+			"Continue", "Search", "Add to cart", "Checkout", "Sign in", "Cancel", "Order history", "Payment methods", "Remove filter", "Clear selection", "Send code",
 			"Buyer protection", "Deleted items", "Postpone", "Adicionar ao carrinho", "Meus pedidos", "Buscar", "加入购物车", "发送验证码", "搜索", "Reject cookies",
 		},
 	} {
@@ -72,6 +72,10 @@ func TestAnActionIsJudgedByItsSurroundingsToo(t *testing.T) {
 		"chat":      {`<textarea id=x placeholder="Type a message">hi</textarea>`, enter, browser.Send},
 		"search":    {`<form><input id=x aria-label=Search></form>`, enter, ""},
 		"login":     {`<form method=post><input name=user><input type=password><button id=x>Enviar</button></form>`, click, ""},
+		"outside":   {`<form id=f><input id=x></form><button form=f>Place order</button>`, enter, browser.Purchase},
+		"radio":     {`<form method=post><label><input type=radio name=a checked>Move to Trash</label><button id=x>Apply</button></form>`, click, browser.Delete},
+		"filter":    {`<form><select name=status><option>Trash</select><button id=x>Apply</button></form>`, click, ""},
+		"tabs":      {`<button id=x role=tab>Post</button>`, click, ""},
 		"menu":      {`<a id=x href=/t>Transfer</a>`, click, ""},
 	} {
 		v.serve("/"+name, c.page)

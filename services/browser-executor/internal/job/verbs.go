@@ -87,7 +87,11 @@ func (j *job) drive(ctx context.Context, a browser.Action, hooks driver.Hooks) {
 	j.finished.Answer, j.finished.Targets = result.Answer, result.Targets
 	switch after := s.Location(); {
 	case ctx.Err() != nil || j.finished.Need != nil:
-	case a.Verb != browser.Create && j.ask():
+	case j.request.First && waiting.Err() != nil:
+		// The run's next action asks about it.
+		j.finished.Answer, j.finished.Waiting = browser.Answer{OK: true, ActionOK: true}, true
+		return
+	case a.Verb != browser.Create && !j.request.First && j.ask():
 		if result.Dispatched && kind(a.Verb) == policy.Inputs {
 			s.Question.Action = &result
 		}

@@ -18,6 +18,12 @@ function formOf(el) {
   return form instanceof HTMLFormElement ? form : climb(el, (each) => each.localName === "form");
 }
 
+/** @param {Element} form Finds its first submit button, which may stand outside it. */
+function submitterOf(form) {
+  const named = form.hasAttribute("id") ? document.querySelector(`:is(${SUBMITS})[form="${CSS.escape(form.getAttribute("id") ?? "")}"]`) : null;
+  return queryDeep(SUBMITS, form)[0] ?? named ?? undefined;
+}
+
 /** @param {Element} el Finds the fields that go with a control: its form's, else the nearest ones. */
 function fieldsAround(el) {
   const form = formOf(el);
@@ -84,7 +90,7 @@ export function intentOf(target, key) {
   const typing = ["text", "select", "check"].includes(kindOf(el));
   const enter = key !== undefined && /(^|\+)(Enter|NumpadEnter|\n|\r)$/.test(key);
   // Enter in a field is a click on its form's first submit button.
-  const submitter = enter && typing && form && el.localName !== "textarea" ? queryDeep(SUBMITS, form)[0] : undefined;
+  const submitter = enter && typing && form && el.localName !== "textarea" ? submitterOf(form) : undefined;
   const control = submitter ?? el;
   const dialog = climb(el, (each) => each.matches(DIALOGS));
   const row = rowOf(control);
