@@ -80,6 +80,20 @@ func TestRowsThatAskForAnApprovalAreBounded(t *testing.T) {
 	}
 }
 
+func TestOneRowSignsInUnlessLoginsDoNotCarryOver(t *testing.T) {
+	s := newScene(100, api.Pace{Concurrency: 3})
+	asked := batch.Report{Standing: batch.Standing{State: api.RowQueued, Reason: api.ReasonSignInTurn}, Ended: true}
+	var rounds []string
+	for _, r := range []batch.Report{{}, asked, succeeded, succeeded, asked, succeeded, asked, succeeded} {
+		s.advance(r)
+		rounds = append(rounds, fmt.Sprint(s.Counts.Running, map[bool]string{true: "s"}[s.Row(s.OpenRows()[0]).SharesLogin]))
+	}
+	// Each time that the site asks, one row goes alone. Once it asks straight after a sign-in, no row relies on another's.
+	if got := strings.Join(rounds, " "); got != "3s 1 3s 3s 1 3s 1 3" {
+		t.Fatalf("the rows that ran, and shared a login: %s", got)
+	}
+}
+
 func TestAccountsTakeTurns(t *testing.T) {
 	turns := batch.Turns{Slots: 4}
 	if got := turns.Take("big", "b1", 0, 32); got != 4 {

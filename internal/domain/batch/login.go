@@ -1,8 +1,7 @@
 package batch
 
 import (
-	"slices"
-
+	"github.com/ramtrail/ramtrail/internal/domain/script"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 )
@@ -16,23 +15,26 @@ type login struct {
 	alone bool
 	// unshared says that each row has to sign in for itself.
 	unshared bool
-	// lasted says that a row got in with the newest sign-in of another.
-	lasted bool
+	// untried says that no row has yet got in with the newest sign-in of another.
+	untried bool
 }
 
 func newLogin(r api.RunRequest) login {
-	fills := func(step browser.Action) bool { return step.Verb == browser.FillCredential }
-	always := func(step browser.Action) bool { return fills(step) && step.IfVisible == nil }
-	return login{alone: len(r.Steps) == 0 || slices.ContainsFunc(r.Steps, fills), unshared: slices.ContainsFunc(r.Steps, always)}
+	l := login{alone: len(r.Steps) == 0}
+	script.Walk(r.Steps, func(_ script.Position, step *browser.Action) {
+		fills := step.Verb == browser.FillCredential
+		l.alone, l.unshared = l.alone || fills || step.SignIn, l.unshared || (fills && step.IfVisible == nil)
+	})
+	return l
 }
 
 func (l *login) learn(f RowChanged, shared bool) {
 	switch {
 	case f.Reason == api.ReasonSignInTurn:
-		l.alone, l.unshared = true, !l.lasted
+		l.alone, l.unshared = true, l.untried
 	case f.Admitted && shared:
-		l.lasted = true
+		l.untried = false
 	case f.Admitted:
-		l.alone, l.lasted = false, false
+		l.alone, l.untried = false, true
 	}
 }

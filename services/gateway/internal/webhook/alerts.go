@@ -81,7 +81,7 @@ func (s *Sender) openPause(ctx context.Context, r eventlog.Record) (event api.Ev
 			event = api.Event{ID: e.ID, Type: f.Type()}
 		}
 	}
-	if event.ID == 0 || need.Reason == api.ReasonControlTaken {
+	if event.ID == 0 || need.Reason == api.ReasonControlTaken || need.Reason == api.ReasonSignInTurn {
 		return api.Event{}, need, nil
 	}
 	name := streams.Parse(r.Subject)
