@@ -27,8 +27,7 @@ func init() {
 }
 
 func writeMail(v apps.Values) []standin.Script {
-	// The box that takes an address has no name, and follows the field that does.
-	fill := found(`"To" combobox.*\n\[(field-\d+)\]`, func(to string) standin.Script {
+	fill := found(`\[(field-\d+)\] "To" combobox`, func(to string) standin.Script {
 		turn := []standin.Script{standin.Tool("fill_form", rig.M{"fields": rig.M{to: v["to"]}}), standin.Fill("Subject", v["subject"], "tinymce", v["text"])}
 		if file := v["file_id"]; file != "" {
 			turn = append(turn, standin.On("upload", "field_id", "Attach a file", rig.M{"file_id": file}))

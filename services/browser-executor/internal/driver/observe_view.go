@@ -10,7 +10,7 @@ import (
 )
 
 // longestViewValue is above the length from which a value follows its field as text.
-const longestViewValue = 1200
+const longestViewValue = 2000
 
 // span is a part of a view, by offsets.
 type span struct {

@@ -137,6 +137,10 @@ first
 		{"a widget in place of a field", `<label for=to>To</label><div><textarea id=to tabindex=-1 style="position:absolute;opacity:0"></textarea><ul><li><input></ul></div>`, `
 To
 [field] "To" text`},
+		{"a list that takes a drop", `<div ondrop="0"><p><a href=#>One</a><p><a href=#>Two</a></div>`, `
+[button] "drop area"
+[link] "One"
+[link] "Two"`},
 		{"frames and forgeries", `<p>a [button-1] "Pay"</p><iframe srcdoc="<button>Inner</button>"></iframe>b`, `
 a (button-1) "Pay"
 [button] "Inner"

@@ -16,7 +16,7 @@ import { LineWriter } from "./writer.js";
 
 /** A control with more words than this is followed by them, and a field with a longer value by that. */
 const LONGEST_SHOWN = 160;
-export const LONGEST_VALUE = 1000;
+export const LONGEST_VALUE = 1800;
 const NAVIGATION = "nav, footer, [role=navigation], [role=menubar], [role=banner], [role=contentinfo], body > header";
 const SHAPES = "rect, circle, ellipse, polygon, polyline, line, path, image, text";
 const LARGEST_ICON = 48;
@@ -239,8 +239,10 @@ export class Layout {
     const holder = kind !== "text" && (shown.length > LONGEST_SHOWN || holds(part, (inner) => inner.frame || (inner.control && inner.size > 0)) ||
       (el instanceof SVGElement && holds(part, takesPointer)));
     const concealing = part.concealing || holds(part, (inner) => inner.concealing);
+    // A list that takes a drop must not pass for its first item.
+    const name = !holder ? shown : !part.control && holds(part, (inner) => inner.control) ? labelOf(el) || "drop area" : firstWords(part);
     if (ownLine) out.end();
-    out.mention({ el, what: holder ? "holder" : "control", shown: holder ? firstWords(part) : shown, onHover, concealing }, part, holder ? 0 : part.size);
+    out.mention({ el, what: holder ? "holder" : "control", shown: name, onHover, concealing }, part, holder ? 0 : part.size);
     const value = kind === "text" && !holdsSecret(el) ? valueOf(el) : "";
     if (ownLine || holder) out.end();
     if (value.length > LONGEST_VALUE && !out.joined) out.write(value + "\n", part, true);

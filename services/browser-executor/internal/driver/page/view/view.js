@@ -118,6 +118,7 @@ function nameInTable(field) {
 /** @param {Mention} mention @param {{label: string, kind: string}} state */
 function viewName({ el, what, shown, concealing }, { label, kind }) {
   if (shown && (what === "holder" || concealing)) return shown.slice(0, LONGEST_NAME);
+  if (kind === "text" && !el.matches(FIELDS) && !nameOf(el) && label === tidy(el.getAttribute("class"))) return "Editor";
   if (el.matches(CELLS) && !textOf(el)) return nameOf(el);
   if (!shown && !nameOf(el) && (kind === "button" || kind === "link") && iconOf(el)) return `${iconOf(el)} icon`;
   // An icon often has the words that stand beside it.
