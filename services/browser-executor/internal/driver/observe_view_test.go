@@ -97,7 +97,7 @@ Ready?`},
 		{"unseen text", `Seen<p style="font-size:0">a</p><p style="color:#fff">b</p><p style="color:transparent">c</p><p style="position:absolute;left:-9999px">d</p>
 			<p style="position:absolute;width:1px;height:1px;overflow:hidden">e</p><p style="transform:scale(0)">f</p><p style="text-indent:-9999px">g</p>
 			<p style="color:#fff;background:#000">Inverse</p><div style="position:relative"><img style="position:absolute"><p style="color:#fff">On a photo</p></div>
-			<button>Go<i style="font-size:0">h</i></button><p style="margin-top:3000px;opacity:0">i</p>`, `
+			<p style="clip-path:inset(50%)">j</p><p style="opacity:.01">k</p><button>Go<i style="font-size:0">h</i></button><p style="margin-top:3000px;opacity:0">i</p>`, `
 Seen
 Inverse
 On a photo

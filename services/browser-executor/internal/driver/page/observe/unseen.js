@@ -20,6 +20,7 @@ export function isTuckedAway(box, style) {
     if (style.position !== "static" && Math.min(parseFloat(style.left) || 0, parseFloat(style.top) || 0) < FAR_OUTSIDE) return true;
     if (parseFloat(style.marginLeft) < FAR_OUTSIDE) return true;
   }
+  if (/^(inset\((50|100)%\)|circle\(0)/.test(style.clipPath)) return true;
   if (box.width > 2 && box.height > 2) return style.position === "absolute" && /^rect\(([01]px,? ?){4}\)$/.test(style.clip);
   if (style.display === "contents" || style.display === "inline") return false;
   return (box.width <= 2 && style.overflowX !== "visible") || /^matrix\(0, 0, 0, 0,/.test(style.transform);

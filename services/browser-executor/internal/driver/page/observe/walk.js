@@ -60,6 +60,7 @@ export const OUTSIDE_DIALOG = 3;
 export const FRAME_MARK = "\0";
 
 const DEEPEST = 800;
+const FAINTEST = 0.05;
 const MOST_STRIDES = 4;
 const FARTHEST_LISTENER = 3;
 // An element that listens around more controls than this is only passing their clicks on.
@@ -99,7 +100,7 @@ function hidingOf(el, style, box, outer) {
   if (style.display === "none") return "display";
   if (outer.faded || (outer.away && style.position !== "fixed")) return undefined;
   if (outer.visible && style.visibility !== "visible") return "visibility";
-  if (style.opacity === "0") return "opacity";
+  if (Number(style.opacity) < FAINTEST) return "opacity";
   return !el.matches("html, body") && isTuckedAway(box, style) ? "place" : undefined;
 }
 
