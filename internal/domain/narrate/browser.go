@@ -22,6 +22,9 @@ func (n *Narrator) browser(e fact.Entry) (Line, bool) {
 	case run.Deferred:
 		return Line{Detail: f.Reason, Doing: "waiting for a browser: " + f.Reason}, true
 	case run.Started:
+		if f.Waiting {
+			return Line{Detail: "Went back to the page whose request waits.", Doing: "running"}, true
+		}
 		if n.page = f.Answer.Location(); !strings.HasPrefix(n.page, "http") {
 			return Line{Detail: "Opened an empty page.", Doing: "running"}, true
 		}
@@ -62,6 +65,10 @@ func (n *Narrator) finished(f run.ActionFinished) Line {
 	n.page = cmp.Or(a.Location(), from)
 	d := deed{asked, f}
 	switch {
+	case n.asked.Resumes && asked.Verb == browser.Snapshot && f.Denied:
+		return say(api.StepAction, "Dropped the request that was refused.")
+	case n.asked.Resumes && asked.Verb == browser.Snapshot && a.ActionOK:
+		return say(api.StepAction, "Let the approved request go.")
 	case a.Skipped:
 		return say(api.StepAction, "Did not %s, since it was not needed.", d.intent())
 	case a.Uncertain:
