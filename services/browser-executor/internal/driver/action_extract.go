@@ -1,8 +1,10 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"strings"
 
 	"github.com/ramtrail/ramtrail/pkg/browser"
 	"github.com/ramtrail/ramtrail/pkg/fault"
@@ -11,7 +13,7 @@ import (
 // extractValue is extract. With control ids, a text is the value itself, and its place on the page is what is learnt.
 func (j *job) extractValue(ctx context.Context) error {
 	if !j.a.Agent() || j.a.ControlID() != "" {
-		return j.extract(ctx)
+		return cmp.Or(j.extract(ctx), j.extractUndrawn(ctx))
 	}
 	top, err := j.top(ctx)
 	if err != nil {
@@ -39,6 +41,25 @@ func (j *job) extractValue(ctx context.Context) error {
 	}
 	return fault.New(fault.TargetNotFound, "the page does not show %.200q as a value of its own", j.a.Text).
 		Advise("Give the value exactly as the page shows it, from one place.")
+}
+
+// extractUndrawn replaces what a code editor has drawn, where that is only a part, by all of its text.
+func (j *job) extractUndrawn(ctx context.Context) error {
+	var drawn string
+	if json.Unmarshal(j.result.Answer.Result, &drawn) != nil || !strings.Contains("\n"+drawn+"\n", "\n…\n") {
+		return nil //nolint:nilerr // A result that is no text is no editor's.
+	}
+	var focused bool
+	h, err := j.aim(ctx, func(h handle) error { return h.call(ctx, "focusLongEditor", j.at(h), &focused) })
+	if err != nil || !focused {
+		return err
+	}
+	whole, err := j.copyAll(ctx, h.world())
+	if err != nil || whole == nil {
+		return cmp.Or(err, error(fault.New(fault.ActionFailed, "%s shows only a part of its text, and copies none", h.name)))
+	}
+	text, err := json.Marshal(whole)
+	return cmp.Or(err, j.setResult(text))
 }
 
 // placesFrom lists a document and the frames in it, outermost first.

@@ -16,17 +16,36 @@ import (
 // fileBytes is how much of a file one read gives, unless it asks for another amount.
 const fileBytes = 12000
 
-func (j *job) readFile(ctx context.Context) error {
+// readFile is a stored file and what it holds.
+type readFile struct {
+	id, name string
+	document.Content
+}
+
+func (j *job) loadFile(ctx context.Context) (readFile, error) {
+	if last := read(j.s, func() readFile { return j.s.downloads.read }); last.id == j.a.FileID && len(last.Text) > fileBytes {
+		return last, nil
+	}
 	if j.hooks.File == nil {
-		return fault.New(fault.InvalidRequest, "there are no files to read here")
+		return readFile{}, fault.New(fault.InvalidRequest, "there are no files to read here")
 	}
 	file, err := j.hooks.File(j.a.FileID)
 	if err != nil {
-		return err
+		return readFile{}, err
 	}
 	content, err := document.Read(ctx, file.Data, j.a.Offset)
 	if err != nil {
-		return about(fmt.Sprintf("the file %q", file.Name), err)
+		return readFile{}, about(fmt.Sprintf("the file %q", file.Name), err)
+	}
+	loaded := readFile{j.a.FileID, file.Name, content}
+	j.s.update(func() { j.s.downloads.read = loaded })
+	return loaded, nil
+}
+
+func (j *job) readFile(ctx context.Context) error {
+	content, err := j.loadFile(ctx)
+	if err != nil {
+		return err
 	}
 	whole := j.s.Mask(content.Text)
 	text := []rune(whole)
@@ -36,7 +55,7 @@ func (j *job) readFile(ctx context.Context) error {
 		piece := string(text[from:to])
 		to = from + utf8.RuneCountInString(strings.ToValidUTF8(piece[:min(len(piece), fileBytes)], ""))
 	}
-	read := &browser.FileText{Name: file.Name, Format: content.Format, Text: string(text[from:to]), Length: len(text), NextOffset: content.NextPicture}
+	read := &browser.FileText{Name: content.name, Format: content.Format, Text: string(text[from:to]), Length: len(text), NextOffset: content.NextPicture}
 	if to < len(text) {
 		read.NextOffset = to
 	}

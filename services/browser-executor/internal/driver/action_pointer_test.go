@@ -132,6 +132,8 @@ func TestWaitingForText(t *testing.T) {
 	v.meddle(`setTimeout(() => state.remove(), 300); setTimeout(() => frames[0].inner.textContent = "Ready", 1500)`)
 	v.low(`{"mode":"agent","action":"wait","text":"Working","gone":true}`).succeeds().hides("Working")
 	v.low(`{"mode":"agent","action":"wait","text":"Ready","seconds":30}`).shows("Ready")
+	v.meddle(`document.body.insertAdjacentHTML("beforeend", "<input placeholder='Add title'>")`)
+	v.low(`{"mode":"agent","action":"wait","text":"Add title"}`).succeeds()
 	v.meddle(`setTimeout(() => document.body.append("Later"), 200)`)
 	v.low(`{"action":"wait","seconds":1}`).shows("Later")
 }

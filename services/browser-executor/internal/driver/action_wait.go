@@ -44,16 +44,21 @@ func (j *job) waitForElement(ctx context.Context) error {
 	return err
 }
 
-// countAnywhere counts the matches of the action's locator. Agent mode shows frames as part of the page, so there they count too.
+// countAnywhere counts the matches of the action's locator. A wait that a model could have
+// written means a text wherever the model is shown one: in a frame, a control's name or a field's value too.
 func (j *job) countAnywhere(ctx context.Context) (matches, error) {
 	all, err := j.count(ctx, j.a.Locator)
-	if err != nil || !j.a.Agent() {
+	if err != nil || all.Visible > 0 || j.a.Text == "" || j.a.Frame != "" || j.a.Row != nil || (!j.a.Agent() && j.a.Seconds == 0) {
 		return all, err
 	}
-	for _, w := range j.tab.frameWorlds() {
+	top, err := j.top(ctx)
+	if err != nil {
+		return all, err
+	}
+	for _, w := range append(j.tab.frameWorlds(), top.world()) {
 		var n matches
 		budget, cancel := context.WithTimeout(ctx, framePatience)
-		if w.call(budget, "count", j.a.Locator, &n) == nil {
+		if w.call(budget, "countWords", params{"text": j.a.Text, "exact": j.a.Exact}, &n) == nil {
 			all.Visible, all.Attached = all.Visible+n.Visible, all.Attached+n.Attached
 		}
 		cancel()

@@ -7,6 +7,7 @@ import (
 )
 
 const (
+	selectAll = "ControlOrMeta+a"
 	// sliderProbes halve the doubt each, which finds any pixel of a track.
 	sliderProbes = 12
 	sliderKeys   = 300
@@ -14,7 +15,6 @@ const (
 
 // replaceInEditor selects all with the editor's own command, pastes, and has the page learn what the editor then holds.
 func (j *job) replaceInEditor(ctx context.Context, f field, text string) error {
-	const selectAll = "ControlOrMeta+a"
 	if err := j.pressKey(ctx, selectAll); err != nil {
 		return err
 	}
@@ -24,7 +24,14 @@ func (j *job) replaceInEditor(ctx context.Context, f field, text string) error {
 	if err := j.paste(ctx, f.world(), text); err != nil {
 		return err
 	}
-	return cmp.Or(j.pressKey(ctx, selectAll), unlessLeft(f.world().call(ctx, "copySelection", nil, nil)), j.pressKey(ctx, "ArrowRight"))
+	_, err := j.copyAll(ctx, f.world())
+	return err
+}
+
+// copyAll gives the focused editor's whole text, if it has a Copy of its own, and leaves the cursor at the end.
+func (j *job) copyAll(ctx context.Context, w *world) (whole *string, err error) {
+	err = cmp.Or(j.pressKey(ctx, selectAll), unlessLeft(w.call(ctx, "copySelection", nil, &whole)), j.pressKey(ctx, "ArrowRight"))
+	return whole, err
 }
 
 // slider is a slider that a page draws itself, and the value that it is to have.

@@ -114,7 +114,7 @@ func TestCodeEditorsAreReadReplacedAndTypedInto(t *testing.T) {
 		{`<div role=textbox tabindex=0` + hidden + `></div>`, "true"}, {`<div tabindex=0` + hidden + `></div>`, "false"},
 	} {
 		v := open(t, `<div id=box style="position:relative;height:150px;overflow:hidden">`+c[0]+`<div class=gutter style="position:absolute;right:0">1</div>
-			<div id=lines style="height:150px"></div></div><script>const clipboard = `+c[1]+`</script>`+editorScript)
+			<div id=lines style="height:150px;line-height:20px"></div></div><script>const clipboard = `+c[1]+`</script>`+editorScript)
 		holds := func(want string) {
 			t.Helper()
 			if got := v.control("Code").Value; got != want {
@@ -123,10 +123,14 @@ func TestCodeEditorsAreReadReplacedAndTypedInto(t *testing.T) {
 		}
 		holds("old line")
 		v.click("Code").succeeds()
-		v.fill("Code", "f(1)\ng(2)").succeeds()
-		holds("f(1)\ng(2)")
+		v.fill("Code", "f(1)\n\ng(2)").succeeds()
+		holds("f(1)\n\ng(2)")
 		v.agent(browser.Action{Verb: browser.Type, Locator: browser.Locator{Text: ";h(3)"}}).succeeds()
-		holds("f(1)\ng(2);h(3)")
+		holds("f(1)\n\ng(2);h(3)")
+		if long := strings.Repeat("line\n", 30) + "end"; c[1] == "true" {
+			v.fill("Code", long).succeeds()
+			v.agent(browser.Action{Verb: browser.Extract, TargetID: v.control("Code").ID}).gives(fmt.Sprintf("%q", long))
+		}
 		v.fill("Code", "").succeeds()
 		holds("")
 		v.meddle(`sink.onpaste = sink.onkeydown = () => false; sink.onbeforeinput = () => false; text = "locked"; put("")`)

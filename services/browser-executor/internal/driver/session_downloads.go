@@ -33,6 +33,8 @@ type downloads struct {
 	arrived []File
 	// lost is why the last download that failed between actions did.
 	lost *fault.Error
+	// read is the file that was read last, since a long one is read piece by piece.
+	read readFile
 	output
 }
 

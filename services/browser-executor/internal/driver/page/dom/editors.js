@@ -4,6 +4,8 @@ import { parentOf } from "./tree.js";
 
 const SMALLEST_EDITOR = { width: 40, height: 12 };
 const DEEPEST_SINK = 4;
+export const UNDRAWN = "…";
+const MOST_EMPTY_LINES = 50;
 // What an editor draws beside its text.
 const EDITOR_CHROME = /gutter|line-?number|margin|minimap|measure|widget|cursor|placeholder/i;
 
@@ -55,7 +57,9 @@ function drawnLines(surface) {
   while (walker.nextNode()) {
     range.selectNode(walker.currentNode);
     const box = range.getClientRects()[0];
-    if (box) pieces.push({ middle: box.top + box.height / 2, height: box.height, text: walker.currentNode.textContent ?? "" });
+    if (!box) continue;
+    const height = parseFloat(getComputedStyle(walker.currentNode.parentElement ?? surface).lineHeight) || box.height;
+    pieces.push({ middle: box.top + box.height / 2, height, text: walker.currentNode.textContent ?? "" });
   }
   /** @type {typeof pieces} */
   const lines = [];
@@ -64,13 +68,25 @@ function drawnLines(surface) {
     if (line) line.text += piece.text;
     else lines.push(piece);
   }
-  return lines.sort((a, b) => a.middle - b.middle).map((line) => line.text).join("\n").replaceAll("\u00a0", " ").replaceAll("\u200b", "");
+  // An empty line has no text to be found by, and shows only as a gap.
+  const texts = lines.sort((a, b) => a.middle - b.middle).map((line, i) => {
+    const above = lines[i - 1];
+    const skipped = above ? Math.round((line.middle - above.middle) / line.height) - above.text.split("\n").length : 0;
+    return "\n".repeat(Math.min(Math.max(skipped, 0), MOST_EMPTY_LINES)) + line.text;
+  });
+  const { top, bottom } = surface.getBoundingClientRect();
+  const [first, last] = [lines[0], lines.at(-1)];
+  // An editor draws a little beyond its edge where its text goes on.
+  if (first && first.middle - first.height / 2 < top - 1) texts.unshift(UNDRAWN);
+  if (last && lines.length > 2 && last.middle + last.height / 2 > bottom + 1) texts.push(UNDRAWN);
+  return texts.join("\n").replaceAll("\u00a0", " ").replaceAll("\u200b", "");
 }
 
-/** @param {Element} el Gives the text that a code editor shows. A long one draws only the part in view. */
+/** @param {Element} el Gives the text that a code editor shows. A long one draws only the part in view, and … then stands for the rest. */
 export function editorText(el) {
   if (el.classList.contains("cm-content")) {
-    return Array.from(el.querySelectorAll(".cm-line"), (line) => (line.querySelector(".cm-placeholder") ? "" : line.textContent)).join("\n");
+    const parts = el.querySelectorAll(".cm-line, :scope > .cm-gap");
+    return Array.from(parts, (part) => (part.matches(".cm-gap") ? UNDRAWN : part.querySelector(".cm-placeholder") ? "" : part.textContent)).join("\n");
   }
   const surface = surfaceOf(el);
   return surface ? drawnLines(surface) : editContextOf(el)?.text || drawnLines(el);

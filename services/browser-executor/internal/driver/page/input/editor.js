@@ -1,10 +1,12 @@
 // Replacing and inserting text in a code editor, through its own Paste and Copy.
 // Typed keys would set off its closing brackets and its indentation.
 import { valueOf } from "../dom/controls.js";
+import { isCodeEditor, UNDRAWN } from "../dom/editors.js";
+import { recall } from "../dom/refs.js";
 import { focusedElement } from "../dom/tree.js";
 import { paint } from "../observe/settle.js";
 import { fillings } from "./filled.js";
-import { expectInput } from "./guard.js";
+import { expectInput, holdsFocus } from "./guard.js";
 
 // An editor with more lines than this may have drawn only some.
 const FEW_LINES = 5;
@@ -14,7 +16,7 @@ export function planEditor(el, text, filling) {
   /** @param {string} each */
   const dense = (each) => each.replace(/\s/g, "");
   filling.holds = (now) => {
-    const held = dense(filling.whole ?? valueOf(now));
+    const held = dense(filling.whole ?? valueOf(now).split("\n").filter((line) => line !== UNDRAWN).join(""));
     return held === dense(text) || (filling.whole === undefined && held !== "" && text.split("\n").length > FEW_LINES && dense(text).includes(held));
   };
   expectInput(el, "keys");
@@ -42,12 +44,22 @@ export const editorCalls = {
     return taken;
   },
 
-  /** Learns all the text of the editor that is being filled, while all of it is selected. */
+  /** @param {{ref: number}} arg Gives the focus to a code editor that has not drawn all of its text, and says whether it did. */
+  focusLongEditor({ ref }) {
+    const el = recall(ref);
+    if (!(el instanceof HTMLElement) || !isCodeEditor(el) || !valueOf(el).split("\n").includes(UNDRAWN)) return false;
+    el.focus({ preventScroll: true });
+    return holdsFocus(el);
+  },
+
+  /** Gives all the text of the focused editor, while all of it is selected. A fill is judged by it. */
   async copySelection() {
     await paint(1);
     const data = new DataTransfer();
     const filling = fillings.at(-1);
     offerClipboard("copy", data);
-    if (filling && data.types.includes("text/plain")) filling.whole = data.getData("text/plain");
+    const whole = data.types.includes("text/plain") ? data.getData("text/plain") : undefined;
+    if (filling) filling.whole = whole;
+    return whole;
   },
 };

@@ -1,7 +1,7 @@
 // What an extract and an extract_table read.
 import { Refusal } from "../dom/bridge.js";
 import { CONTROLS, isDisabled, isOperable, kindOf, valueOf } from "../dom/controls.js";
-import { captionOf } from "../dom/names.js";
+import { captionOf, nameOf } from "../dom/names.js";
 import { recall, remember } from "../dom/refs.js";
 import { holdsSecret } from "../dom/secrets.js";
 import { ANY_TABLE, cellText, readTable, tableAround } from "../dom/tables.js";
@@ -99,6 +99,17 @@ export const extractCalls = {
     const places = placesOf(value);
     const best = places.find(({ el }) => shownWords(el) === value) ?? places[0];
     return best && { ref: remember(best.el), text: value, target: { ...targetOf(best.el, { value }), ...best.around } };
+  },
+
+  /** @param {{text: string, exact: boolean}} arg Counts the elements that show a text, or that it names or fills. */
+  countWords({ text, exact }) {
+    const wanted = tidy(text).toLowerCase();
+    /** @param {string} words */
+    const fits = (words) => (exact ? tidy(words) === tidy(text) : tidy(words).toLowerCase().includes(wanted));
+    const named = queryDeep("input, textarea, [aria-label], [aria-labelledby], [title], [alt], [placeholder]")
+      .filter((el) => fits(nameOf(el)) || (kindOf(el) === "text" && !holdsSecret(el) && fits(valueOf(el))));
+    const found = [...matchesOf({ text, exact }), ...named];
+    return { attached: found.length, visible: found.filter(isOperable).length };
   },
 
   /** @param {{ref: number}} arg */
