@@ -1,7 +1,7 @@
 // Package page holds the scripts that run inside a page. world.js lists the
 // calls that the driver makes into its isolated world, and hooks.js runs beside
 // the page's own scripts. They import dom (elements, names, references),
-// observe (reading a page), input (aiming and filling) and locate (locators).
+// observe (reading a page), view (laying it out for a model), input (aiming and filling) and locate (locators).
 package page
 
 import (

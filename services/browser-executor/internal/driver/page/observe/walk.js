@@ -4,9 +4,11 @@ import { declaredKind, hasClickListener, isOperable } from "../dom/controls.js";
 import { surfaceOf } from "../dom/editors.js";
 import { controlsRevealedIn, MENUS, showsOnHover } from "../dom/hover.js";
 import { captionOf, DIALOGS } from "../dom/names.js";
+import { hidingOf, isPinned, placeOf, TOP_PLACE } from "./place.js";
+import { Sheet } from "./sheet.js";
 import { ABOVE, controlsIn, IN_VIEW, LONG_LIST, standing, stride, unskimmable } from "./skim.js";
-import { childrenOf, elementsIn, inViewport, isShown, tidy } from "../dom/tree.js";
-import { escapesFrom, isTuckedAway, Legibility } from "./unseen.js";
+import { childrenOf, elementsIn, inViewport, isShown } from "../dom/tree.js";
+import { escapesFrom, Legibility } from "./unseen.js";
 
 /**
  * @typedef {object} Found
@@ -14,37 +16,8 @@ import { escapesFrom, isTuckedAway, Legibility } from "./unseen.js";
  * @property {number} rank the lower, the sooner it is listed
  * @property {"control" | "frame" | "outline"} what
  *
- * @typedef {object} Place what an element inherits from those around it
- * @property {boolean} dialog
- * @property {boolean} control
- * @property {boolean} pointer
- * @property {boolean} delegated a list above it listens for its items' clicks
- * @property {number} heard how many levels further down a listener above may still serve a list
- * @property {boolean} faded its text cannot be seen
- * @property {boolean} away it has been moved off the page
- * @property {boolean} visible
- * @property {boolean} pinned no scrolling moves it
- * @property {string} cursor
- * @property {number} depth
- * @property {Part} [part]
- *
- * @typedef {object} Part an element as it is shown, for the page view
- * @property {Element} el
- * @property {DOMRect} box
- * @property {CSSStyleDeclaration} style
- * @property {string} display
- * @property {string} ownCursor the cursor, unless it is inherited
- * @property {(Part | Words)[]} children
- * @property {number} size of its text
- * @property {boolean} inView
- * @property {boolean} late it comes after the text that was wanted
- * @property {boolean} [control]
- * @property {boolean} [served] a listener on its list hears its clicks
- * @property {boolean} [frame]
- * @property {boolean} [onHover] it is hidden until the pointer is near
- * @property {boolean} [concealing] it has text that cannot be read
- *
- * @typedef {{text: string, inView: boolean, late: boolean, verbatim: boolean}} Words
+ * @typedef {import("./place.js").Place} Place
+ * @typedef {import("../view/parts.js").Part} Part
  *
  * @typedef {object} Walking what a walk is for
  * @property {number} limit how much text is wanted
@@ -60,7 +33,6 @@ export const OUTSIDE_DIALOG = 3;
 export const FRAME_MARK = "\0";
 
 const DEEPEST = 800;
-const FAINTEST = 0.05;
 const MOST_STRIDES = 4;
 const FARTHEST_LISTENER = 3;
 // An element that listens around more controls than this is only passing their clicks on.
@@ -82,31 +54,12 @@ function isCollapsed(el, style) {
     el.clientHeight === 0 && !el.matches("html, body") && !el.querySelector(DIALOGS);
 }
 
-/** @param {Element} el @param {CSSStyleDeclaration} style */
-function isPopup(el, style) {
-  return el.matches(DIALOGS) || (el.matches("[role=listbox], [role=menu]") && style.position !== "static");
-}
-
 /** @param {Element} el */
 function isList(el) {
   if (el.matches("ul, ol, table, tbody, [role=rowgroup], [role=list]")) return true;
   if (el.childElementCount < 3) return false;
   const [first, ...rest] = elementsIn(el);
   return rest.every((item) => item.localName === first.localName && item.classList[0] === first.classList[0]);
-}
-
-/** @param {Element} el @param {CSSStyleDeclaration} style @param {DOMRect} box @param {Place} outer */
-function hidingOf(el, style, box, outer) {
-  if (style.display === "none") return "display";
-  if (outer.faded || (outer.away && style.position !== "fixed")) return undefined;
-  if (outer.visible && style.visibility !== "visible") return "visibility";
-  if (Number(style.opacity) < FAINTEST) return "opacity";
-  return !el.matches("html, body") && isTuckedAway(box, style) ? "place" : undefined;
-}
-
-/** @param {CSSStyleDeclaration} style What is transparent below the fold may be waiting to fade in. */
-function mayFadeIn(style) {
-  return style.transitionDuration !== "0s" || style.animationName !== "none" || style.transform !== "none";
 }
 
 /** @param {Element} el Gives the browser's reason for not sending a field's form, which it shows outside the page. */
@@ -119,35 +72,6 @@ function objection(el) {
 function hidesMenu(el) {
   const last = el.lastElementChild;
   return last !== null && last.matches(MENUS) && !last.checkVisibility({ visibilityProperty: true }) && last.querySelector("a, button") !== null;
-}
-
-/** Gathers text up to a limit. Gaps that follow each other count as one. */
-class Sheet {
-  text = "";
-  gap = "";
-  /** No more than the length that the text will have once it is tidied. */
-  size = 0;
-
-  /** @param {number} limit */
-  constructor(limit) {
-    this.limit = limit;
-  }
-
-  get full() {
-    return this.size > this.limit;
-  }
-
-  /** @param {string} text */
-  write(text) {
-    if (text === "" || this.full) return;
-    if (text.trim() === "") {
-      this.gap = this.gap === "\n" || text.includes("\n") ? "\n" : " ";
-      return;
-    }
-    this.size += (this.text && this.gap.length ? 1 : 0) + tidy(text).length;
-    this.text += this.gap + text;
-    this.gap = "";
-  }
 }
 
 export class Walk {
@@ -176,10 +100,7 @@ export class Walk {
     this.foldable = foldable;
     this.isFocus = isFocus;
     this.root = parts ? /** @type {Part} */ (/** @type {unknown} */ ({ children: [], display: "block", box: new DOMRect() })) : undefined;
-    const place = {
-      dialog: false, control: false, pointer: false, delegated: false, heard: 0, faded: false, away: false, visible: true, pinned: false, cursor: "auto", depth: 0, part: this.root,
-    };
-    if (document.documentElement) this.visit(document.documentElement, place);
+    if (document.documentElement) this.visit(document.documentElement, { ...TOP_PLACE, part: this.root });
   }
 
   /** @param {Place} place A view begins with its dialogs, wherever they stand in the document. */
@@ -237,7 +158,7 @@ export class Walk {
 
   /** @param {Element} el @param {Place} place */
   maySkim(el, place) {
-    return this.isLate(place) && !(this.unskimmable ??= unskimmable()).has(el);
+    return this.isLate(place) && !place.inRow && !(this.unskimmable ??= unskimmable()).has(el);
   }
 
   /** @param {Element} list @param {Place} place Spares a long list the measuring of each row. */
@@ -268,30 +189,12 @@ export class Walk {
     const hiding = hidingOf(el, style, box, outer);
     if (hiding && showsOnHover(el, hiding)) return this.visitHoverOnly(el, box, style, outer);
     if (hiding === "display" || isCollapsed(el, style)) return this.visitCollapsed(el, box, style, outer);
-    const pinned = outer.pinned || (style.position === "fixed" && !(/** @type {HTMLElement} */ (el).offsetParent));
     // A drawer that is shut waits beside the screen.
-    if (pinned && !kind && where !== IN_VIEW && box.width > 0 && box.height > 0) return this.visitEscaped(el, outer);
-    const faded = outer.faded || (hiding === "opacity" && (where === IN_VIEW || !mayFadeIn(style)));
-    const moved = hiding === "place" && Math.min(box.right, box.bottom) < 0;
-    // What is fixed to the screen stays there, wherever its parent has been moved.
-    const away = moved || (outer.away && !(where === IN_VIEW && style.position === "fixed"));
-    const { cursor } = style;
-    const inView = where === IN_VIEW || display === "contents";
-    /** @type {Place} */
-    const place = {
-      dialog: outer.dialog || isPopup(el, style),
-      control: outer.control || kind !== undefined,
-      pointer: cursor === "pointer",
-      cursor,
-      delegated: false,
-      heard: outer.heard - 1,
-      faded: faded || (hiding === "place" && !moved),
-      away,
-      visible: style.visibility === "visible",
-      pinned: pinned && style.overflow === "visible",
-      depth: outer.depth + 1,
-    };
-    place.part = this.addPart(el, box, style, outer, { display, inView, served: outer.delegated, ownCursor: cursor === outer.cursor ? "" : cursor });
+    if (!kind && where !== IN_VIEW && box.width > 0 && box.height > 0 && isPinned(el, style, outer)) return this.visitEscaped(el, outer);
+    const place = placeOf(el, style, box, hiding, outer);
+    const inView = where === IN_VIEW || display === "contents" || outer.inRow;
+    place.control ||= kind !== undefined;
+    place.part = this.addPart(el, box, style, outer, { display, inView, served: outer.delegated, ownCursor: place.cursor === outer.cursor ? "" : place.cursor });
     if (isFrame(el)) return this.visitFrame(el, box, place);
     if (this.outline && !this.all.full && el.matches(OUTLINE)) this.add(el, "outline", where, place);
     const unseen = (place.faded && style.pointerEvents === "none") || (place.away && kind !== "check" && kind !== "file" && !surfaceOf(el));

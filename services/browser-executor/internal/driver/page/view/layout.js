@@ -1,40 +1,24 @@
 // Turns what a walk found into lines, in reading order.
-import { delegates, hearsDrags, hearsHovers } from "../dom/bridge.js";
-import { declaredKind, hasClickListener, isOperable, valueOf } from "../dom/controls.js";
+import { declaredKind, isOperable, valueOf } from "../dom/controls.js";
 import { surfaceOf } from "../dom/editors.js";
-import { DIALOGS, FIELDS, labelOf, nameOf } from "../dom/names.js";
+import { DIALOGS, labelOf } from "../dom/names.js";
 import { holdsSecret } from "../dom/secrets.js";
 import { climb, elementAt, encloses, tidy } from "../dom/tree.js";
+import { isRedundant, isReplacedField, isServedRow, outermostControlsIn, takesPointer } from "./operable.js";
+import { firstWords, holds, LONGEST_SHOWN, wordsIn } from "./parts.js";
 import { gridRowsOf, isStrip, isTable, partsIn, RowFinder } from "./rows.js";
 import { LineWriter } from "./writer.js";
 
 /**
- * @typedef {import("../observe/walk.js").Part} Part
+ * @typedef {import("./parts.js").Part} Part
  * @typedef {import("./writer.js").Line} Line
  * @typedef {import("./rows.js").Cells} Cells
  */
 
-/** A control with more words than this is followed by them, and a field with a longer value by that. */
-const LONGEST_SHOWN = 160;
+/** A field with a longer value than this is followed by it. */
 export const LONGEST_VALUE = 1800;
 const NAVIGATION = "nav, footer, [role=navigation], [role=menubar], [role=banner], [role=contentinfo], body > header";
-const SHAPES = "rect, circle, ellipse, polygon, polyline, line, path, image, text";
-const LARGEST_ICON = 48;
-// A group of more shapes is a background, such as a grid.
-const MOST_SHAPES_IN_A_GROUP = 30;
-const THINNEST = 7;
 const SMALLEST_PANE = 60;
-
-/** @param {Part} part @returns {string} */
-function wordsIn(part) {
-  const words = part.children.map((child) => ("text" in child ? child.text : wordsIn(child))).join("");
-  return part.display === "inline" && part.el.localName !== "br" ? words : ` ${words} `;
-}
-
-/** @param {Part} part @param {(part: Part) => unknown} test @returns {boolean} */
-function holds(part, test) {
-  return part.children.some((child) => !("text" in child) && (Boolean(test(child)) || holds(child, test)));
-}
 
 /** Finds a layer that lies over the middle of the page, whether or not it calls itself a dialog. */
 function overlayInFront() {
@@ -58,63 +42,6 @@ function scrolls({ el, box, style }) {
   return el.scrollHeight > el.clientHeight + SMALLEST_PANE / 3;
 }
 
-/** @param {Element} el */
-function listensToPointer(el) {
-  return hasClickListener(el) || hearsDrags.has(el) || hearsHovers.has(el);
-}
-
-/** @param {Part} part Says whether it takes a hover, a drag or a click at a point, and no plain click. */
-function takesPointer(part) {
-  const { el, box, size } = part;
-  if (delegates.has(el) || el.matches("html, body, form, label") || box.width * box.height === 0) return false;
-  if (el.localName === "canvas") return box.width > LARGEST_ICON;
-  if (el instanceof SVGElement && el.ownerSVGElement) {
-    const drawing = el.ownerSVGElement;
-    if (listensToPointer(el)) return true;
-    const heard = el.matches(SHAPES) && (listensToPointer(drawing) || listensToPointer(drawing.parentElement ?? drawing));
-    const group = el.parentElement ?? drawing;
-    const own = group === drawing || (!listensToPointer(group) && group.childElementCount <= MOST_SHAPES_IN_A_GROUP);
-    return heard && own && drawing.clientWidth > LARGEST_ICON && part.style.pointerEvents !== "none";
-  }
-  if (hearsDrags.has(el) || el.matches("[draggable=true], [ondrop], [ondragover]") || /^(move|grab|all-scroll)$/.test(part.ownCursor)) {
-    return box.width * box.height < innerWidth * innerHeight * 0.8;
-  }
-  return (hearsHovers.has(el) || el.matches("[onmouseover], [onmouseenter]")) && size < LONGEST_SHOWN && box.height < 200 &&
-    !holds(part, (inner) => inner.control);
-}
-
-/** @param {Part} part A rule or a border that can be dragged is nothing to operate. */
-function isEdge(part) {
-  const { el, box, size } = part;
-  const [across, along] = [Math.min(box.width, box.height), Math.max(box.width, box.height)];
-  const thin = across < THINNEST || part.ownCursor.endsWith("-resize") && across < 3 * THINNEST || (across < 2 * THINNEST && along > 10 * across);
-  return size === 0 && thin && !(el instanceof SVGElement) && !declaredKind(el) && !nameOf(el) &&
-    !holds(part, (inner) => inner.control);
-}
-
-/** @param {Part} part @returns {Part[]} */
-function outermostControlsIn(part) {
-  return partsIn(part).flatMap((child) => (child.control ? child : outermostControlsIn(child)));
-}
-
-/** @param {Part} part Says whether it holds one control with all of its words, and has no state of its own to tell. */
-function onlyWraps(part) {
-  if (part.size === 0 || (declaredKind(part.el) ?? "button") !== "button" || part.el.matches("button, [aria-selected=true], [aria-expanded]")) return false;
-  const inner = outermostControlsIn(part);
-  return inner.length === 1 && inner[0].size === part.size;
-}
-
-/** @param {Part} part The row that has the focus holds a control, and is still a row like the others. */
-function isServedRow(part) {
-  return part.served && part.size > 0 && part.el.matches("li, tr, [role=row]") && !part.el.querySelector("a[href], button, input:not([type=checkbox]), select");
-}
-
-/** @param {Element} el Says whether it only holds the value of a widget that is drawn in its place, and has a field of its own. */
-export function isReplacedField(el) {
-  if (!el.matches("textarea[tabindex='-1'], input[tabindex='-1']") || declaredKind(el) !== "text") return false;
-  return (getComputedStyle(el).opacity === "0" || el.getBoundingClientRect().width <= 2) && (el.parentElement?.querySelectorAll(FIELDS).length ?? 0) > 1;
-}
-
 /** @param {Part} part An editor or a long list reuses its lines, and places each by itself. */
 function inReadingOrder(part) {
   const [first] = part.children;
@@ -122,6 +49,18 @@ function inReadingOrder(part) {
   const rows = partsIn(part);
   const stacked = rows.length === part.children.length && rows.every((row) => row.box.left === first.box.left);
   return stacked ? rows.toSorted((a, b) => a.box.top - b.box.top) : part.children;
+}
+
+/** @param {Element} el */
+function isLineNumbers(el) {
+  return /gutters?\b/.test(el.getAttribute("class") ?? "") && /^[\d\s]+$/.test(el.textContent ?? "") && el.parentElement?.querySelector("[contenteditable]");
+}
+
+/** @param {Part} part Names a control whose content follows it. A list that takes a drop must not pass for its first item. */
+function holderName(part) {
+  const [words, [first]] = [firstWords(part), outermostControlsIn(part)];
+  const item = part.control || part.served || part.el.matches("[draggable=true]");
+  return !item && first && firstWords(first) === words ? labelOf(part.el) || "drop area" : words;
 }
 
 export class Layout {
@@ -186,13 +125,13 @@ export class Layout {
   content(part) {
     const { out } = this;
     const { el } = part;
-    if (/gutters?\b/.test(el.getAttribute("class") ?? "") && /^[\d\s]+$/.test(el.textContent ?? "") && el.parentElement?.querySelector("[contenteditable]")) return;
+    if (isLineNumbers(el)) return;
     if (this.surfaces.has(el)) return this.fieldsOnly(part);
     const operable = part.control || isServedRow(part) || (this.controlDepth === 0 || el instanceof SVGElement) && takesPointer(part);
     // A menu's items may be laid out as rows.
     const cells = declaredKind(el) || el.parentElement?.getAttribute("role") === "menu" ? undefined : this.rows.cellsOf(part);
     if (cells) return this.row(part, cells, operable);
-    if (operable && !isReplacedField(el) && !isEdge(part) && !onlyWraps(part)) return this.control(part);
+    if (operable && !isRedundant(part)) return this.control(part);
     if (el instanceof HTMLLabelElement && this.repeatsName(el, part)) {
       out.owed += part.size;
       return this.controlsOnly(part);
@@ -239,8 +178,7 @@ export class Layout {
     const holder = kind !== "text" && (shown.length > LONGEST_SHOWN || holds(part, (inner) => inner.frame || (inner.control && inner.size > 0)) ||
       (el instanceof SVGElement && holds(part, takesPointer)));
     const concealing = part.concealing || holds(part, (inner) => inner.concealing);
-    // A list that takes a drop must not pass for its first item.
-    const name = !holder ? shown : !part.control && holds(part, (inner) => inner.control) ? labelOf(el) || "drop area" : firstWords(part);
+    const name = holder ? holderName(part) : shown;
     if (ownLine) out.end();
     out.mention({ el, what: holder ? "holder" : "control", shown: name, onHover, concealing }, part, holder ? 0 : part.size);
     const value = kind === "text" && !holdsSecret(el) ? valueOf(el) : "";
@@ -287,11 +225,4 @@ export class Layout {
     if (isStrip(part) && !holds(part, (inner) => inner.control && /text|select/.test(declaredKind(inner.el) ?? ""))) out.join(write);
     else write();
   }
-}
-
-/** @param {Part} part @returns {string} Gives the first line of what it shows. */
-function firstWords(part) {
-  const blocks = partsIn(part).filter((child) => child.size > 0);
-  const own = part.children.some((child) => "text" in child && child.text.trim() !== "");
-  return !own && blocks.length && blocks[0].display !== "inline" ? firstWords(blocks[0]) : tidy(wordsIn(part));
 }

@@ -1,7 +1,7 @@
 // Tables, grids and lists that are laid out like them, as rows of cells.
 
 /**
- * @typedef {import("../observe/walk.js").Part} Part
+ * @typedef {import("./parts.js").Part} Part
  * @typedef {(Part | undefined)[]} Cells by column
  */
 

@@ -5,7 +5,8 @@ import { captionOf, FIELDS, labelOf, LONGEST_NAME, nameOf, textOf } from "../dom
 import { remember, rememberPlace, rowMark } from "../dom/refs.js";
 import { focusedElement, fold, tidy } from "../dom/tree.js";
 import { channelsOf } from "../observe/unseen.js";
-import { isReplacedField, Layout, LONGEST_VALUE } from "./layout.js";
+import { Layout, LONGEST_VALUE } from "./layout.js";
+import { isReplacedField } from "./operable.js";
 
 /**
  * @typedef {import("./writer.js").Line} Line
@@ -164,7 +165,7 @@ function describeMentions(mentions, focus) {
 
 /** @param {import("../observe/walk.js").Walk} walk @param {Span} span @param {string} focus */
 export function viewOf(walk, span, focus) {
-  const { page, popups } = new Layout(/** @type {import("../observe/walk.js").Part} */ (walk.root), walk.found.map(({ el }) => el));
+  const { page, popups } = new Layout(/** @type {import("./parts.js").Part} */ (walk.root), walk.found.map(({ el }) => el));
   /** @type {Line[]} */
   const behind = popups.length ? [{ pieces: [], prefix: "--- page", weight: 1, inView: false, late: false }] : [];
   // What was opened last lies on top.

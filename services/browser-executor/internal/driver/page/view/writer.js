@@ -1,7 +1,7 @@
 // The lines of a page view, as they are being written.
 
 /**
- * @typedef {import("../observe/walk.js").Part} Part
+ * @typedef {import("./parts.js").Part} Part
  *
  * @typedef {object} Mention an element that gets an id
  * @property {Element} el
