@@ -25,6 +25,6 @@ export default [
   { files: ["scripts/**"], languageOptions: { globals: { ...globals.browser, ...globals.node } } },
   {
     files: ["services/browser-executor/internal/driver/page/**/*.js"],
-    languageOptions: { globals: { channel: "readonly", ramtrailSecret: "readonly" } },
+    languageOptions: { globals: { channel: "readonly", ramtrailSecret: "readonly", ramtrailMessage: "readonly", ramtrailSummary: "readonly" } },
   },
 ];

@@ -6,3 +6,6 @@ declare function ramtrailSecret(report: string): void;
 
 /** Another such binding. It tells Go what the page now says of a deal. */
 declare function ramtrailSummary(report: string): void;
+
+/** Another such binding. It tells Go of a message that the page shows. */
+declare function ramtrailMessage(report: string): void;

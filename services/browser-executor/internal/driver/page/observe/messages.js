@@ -1,6 +1,5 @@
 // Messages that may be gone again before the page is read. Each is reported
 // when it shows, since its document may be gone by then too.
-/* global ramtrailMessage */
 import { inViewport, isShown, tidy } from "../dom/tree.js";
 import { isTuckedAway, Legibility } from "./unseen.js";
 
