@@ -82,8 +82,8 @@ func (e *Embedded) start(password func(user string) string, logger *slog.Logger)
 		return errors.New("it did not become ready")
 	}
 	// A stream that fails recovery only logs a warning, and would be made anew, empty.
-	if health := e.server.Healthz(&server.HealthzOptions{}); health.Error != "" {
-		return fmt.Errorf("%s; restore the data folder from a backup", health.Error)
+	if err := e.streamFault(); err != nil {
+		return fmt.Errorf("%w; restore the data folder from a backup", err)
 	}
 	_, port, err := net.SplitHostPort(e.server.Addr().String())
 	if err != nil || port == savedPort(e.dir) {
