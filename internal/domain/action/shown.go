@@ -10,8 +10,6 @@ type Shown struct {
 	// URL and Text are the page as it was just before.
 	URL  string `json:"url,omitempty"`
 	Text string `json:"text,omitempty"`
-	// Confirmed says that the action before raised a confirm, which was accepted.
-	Confirmed bool `json:"confirmed,omitempty"`
 }
 
 func (Shown) Type() string { return "browser.shown" }

@@ -16,8 +16,9 @@ func (d *draft) shown(f action.Shown, at int) {
 	if f.Target != nil {
 		target = *f.Target
 	}
-	if f.Confirmed {
-		d.confirmed()
+	if a.Verb == browser.DialogPolicy || a.Verb == browser.Upload {
+		d.answered(a)
+		return
 	}
 	// A sign-in is over once its password has been submitted.
 	if n := len(d.steps); d.signIn.password && (d.steps[n-1].Verb == browser.Click || d.steps[n-1].Verb == browser.Press) {
@@ -63,17 +64,23 @@ func (d *draft) shownEntry(a browser.Action, target browser.Target) {
 	}
 }
 
-// confirmed lets the last step's confirm be accepted, as the person's was.
-func (d *draft) confirmed() {
+// answered completes the last step with what the person gave to the dialog or the file chooser that it opened.
+func (d *draft) answered(a browser.Action) {
 	n := len(d.steps)
-	if n == 0 || slices.ContainsFunc(d.steps, func(s *step) bool { return s.Verb == browser.DialogPolicy }) {
-		return
+	switch {
+	case n == 0:
+	case a.Verb == browser.DialogPolicy:
+		a.PromptText = d.promptText(a.PromptText)
+		d.steps = slices.Insert(d.steps, n-1, &step{Action: a})
+	default:
+		last := d.steps[n-1]
+		last.Action = browser.Action{Verb: browser.Upload, Locator: last.Locator, FileIDs: a.FileIDs}
+		d.attach(&last.Action, last.target)
 	}
-	d.steps = slices.Insert(d.steps, n-1, &step{Action: browser.Action{Verb: browser.DialogPolicy, Mode: "accept"}})
 }
 
 // typedOn reports whether a person went on typing into the same field, so that only the later entry counts.
 func typedOn(a action.Shown, later fact.Fact) bool {
 	b, alsoShown := later.(action.Shown)
-	return alsoShown && !a.Confirmed && a.Action.Verb == browser.Fill && b.Action.Verb == browser.Fill && string(encode(a.Target)) == string(encode(b.Target))
+	return alsoShown && a.Action.Verb == browser.Fill && b.Action.Verb == browser.Fill && string(encode(a.Target)) == string(encode(b.Target))
 }

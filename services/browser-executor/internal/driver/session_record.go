@@ -19,8 +19,6 @@ type Recorder struct {
 
 	// down is where the pointer was pressed, if that was on a control.
 	down *live.Input
-	// dialog is the last one that was told of.
-	dialog *browser.Dialog
 }
 
 // personDid is what one document says of a person.
@@ -41,7 +39,9 @@ func (r *Recorder) Input(ctx context.Context, in live.Input) error {
 		live.NewTab: browser.NewTab, live.SwitchTab: browser.SwitchTab, live.CloseTab: browser.CloseTab,
 	}[in.Kind]
 	const shortestDrag = 12
-	switch {
+	switch asked := read(r.Session, r.Session.shownPrompt); {
+	case in.Kind == live.Reply:
+		return r.reply(ctx, in, asked)
 	case travels:
 		page, _ := r.look(ctx, true)
 		r.keep(page, browser.Action{Verb: verb, URL: r.Session.Mask(in.URL), TabID: in.TabID}, nil)
@@ -87,7 +87,7 @@ func (r *Recorder) look(ctx context.Context, reading bool) (page action.Shown, a
 	ctx, cancel := context.WithTimeout(ctx, 2*framePatience)
 	defer cancel()
 	t, err := r.Session.activeTab(ctx)
-	if err != nil {
+	if err != nil || read(r.Session, r.Session.shownPrompt).Stops() {
 		return page, all
 	}
 	j := &job{s: r.Session, tab: t}
@@ -119,9 +119,21 @@ func (r *Recorder) look(ctx context.Context, reading bool) (page action.Shown, a
 	return page, all
 }
 
+// reply keeps a person's answer to what the page asked outside itself: a dialog, a file chooser or a picker.
+func (r *Recorder) reply(ctx context.Context, in live.Input, asked *live.Prompt) error {
+	switch a := in.Answer; {
+	case asked == nil || asked.ID != a.Prompt || !a.Accept:
+	case asked.Kind == live.Confirm || asked.Kind == live.Question:
+		r.keep(action.Shown{}, browser.Action{Verb: browser.DialogPolicy, Mode: "accept", PromptText: a.Value}, nil)
+	case asked.Kind == live.ChooseFiles:
+		r.keep(action.Shown{}, browser.Action{Verb: browser.Upload, FileIDs: a.FileIDs}, nil)
+	case !asked.Stops():
+		defer r.look(ctx, false)
+	}
+	return r.Session.Input(ctx, in)
+}
+
 func (r *Recorder) keep(shown action.Shown, a browser.Action, target *browser.Target) {
-	dialog := read(r.Session, func() *browser.Dialog { return r.Session.lastDialog })
-	shown.Confirmed, r.dialog = dialog != nil && dialog != r.dialog && dialog.Type == "confirm" && dialog.Accepted, dialog
 	shown.Typed, shown.Target = action.Seal(a), target
 	r.Keep(shown)
 }

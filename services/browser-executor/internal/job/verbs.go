@@ -126,6 +126,9 @@ func (j *job) takeOver(ctx context.Context) {
 		// The person can go elsewhere if the page does not open.
 		j.operate(ctx, browser.Action{Verb: browser.Create, URL: j.action.URL})
 	}
+	if j.request.Record {
+		j.session.Record(j.ledger)
+	}
 	if j.session.HandOver(ctx, j.request.Person) {
 		j.finished.Answer = browser.Answer{OK: true, ActionOK: true}
 	} else {

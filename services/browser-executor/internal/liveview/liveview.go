@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -32,6 +33,8 @@ type View struct {
 	Account string
 	// Person says who is in control, if anyone is.
 	Person func() string
+	// Recorder is set while the run records what that person does.
+	Recorder atomic.Pointer[driver.Recorder]
 	// Attendant takes that person's answers to what the page asks.
 	Attendant driver.Attendant
 
@@ -137,7 +140,7 @@ func (v *View) Silence() time.Duration {
 	return time.Since(v.personSeen)
 }
 
-// input passes on what the person in control does. Nothing of it is logged, not even a failure.
+// input passes on what the person in control does. Unless the run records, nothing of it is logged, not even a failure.
 func (v *View) input(msg *nats.Msg) {
 	var in live.Input
 	if json.Unmarshal(msg.Data, &in) != nil || in.Person == "" || in.Person != v.Person() {
@@ -145,5 +148,9 @@ func (v *View) input(msg *nats.Msg) {
 	}
 	ctx, cancel := context.WithTimeout(v.Life, inputTimeout)
 	defer cancel()
-	_ = v.Page.Input(ctx, in)
+	if recorder := v.Recorder.Load(); recorder != nil {
+		_ = recorder.Input(ctx, in)
+	} else {
+		_ = v.Page.Input(ctx, in)
+	}
 }

@@ -25,7 +25,9 @@ function noteEdit(event) {
   const origin = event.composedPath()[0];
   // A closed shadow root shows only its host.
   const el = origin instanceof Element && isEntry(origin) ? origin : focusedElement();
-  if (!event.isTrusted || !el || !isEntry(el)) return;
+  // What a person chooses in the viewer's own picker is set by script.
+  const picked = el === focusedElement() && el?.matches("select, [type^=date], [type=time], [type=month], [type=week], [type=color]");
+  if (!(event.isTrusted || picked) || !el || !isEntry(el)) return;
   const parts = signInPart("password").length ? ["username", "password"] : ["totp"];
   const field = describedFields.get(el) ?? { target: targetOf(el), part: parts.find((part) => signInPart(part)[0] === el) };
   describedFields.set(el, field);
