@@ -166,6 +166,8 @@ func TestPageStatus(t *testing.T) {
 	}{
 		{`<h1>Shop</h1>`, browser.Ready},
 		{`<form><input name=user><input type=password><button>Entrar</button></form>`, browser.LoginRequired},
+		{`<form><input type=password><button>Log in</button></form><form><input type=password><input type=password><button>Set</button></form>`, browser.LoginRequired},
+		{`<form><input type=password><button>Close account</button></form><form><input type=password><input type=password><button>Set</button></form>`, browser.Ready},
 		{`<iframe srcdoc="<input type=password>"></iframe>`, browser.LoginRequired},
 		{`<form><input type=password autocomplete=new-password></form>`, browser.Ready},
 		{`<input type=password hidden>Welcome back`, browser.Ready},

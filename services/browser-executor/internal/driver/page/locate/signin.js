@@ -1,5 +1,6 @@
 // The parts of a sign-in form, for a recipe that has never seen it.
 import { isDisabled, isOperable } from "../dom/controls.js";
+import { signInFieldsOf } from "../dom/forms.js";
 import { captionOf } from "../dom/names.js";
 import { isPassword } from "../dom/secrets.js";
 import { climb, queryDeep } from "../dom/tree.js";
@@ -24,8 +25,8 @@ function submitterOf(field) {
 
 /** @param {string} part @returns {Element[]} Finds username, username-alone, password, totp or submit. */
 export function signInPart(part) {
-  const fields = queryDeep("input:is([type=text], [type=email], [type=tel], [type=number], [type=password], :not([type]))")
-    .filter((el) => isOperable(el) && !isDisabled(el) && !el.hasAttribute("readonly"));
+  const fields = signInFieldsOf(queryDeep("input:is([type=text], [type=email], [type=tel], [type=number], [type=password], :not([type]))")
+    .filter((el) => isOperable(el) && !isDisabled(el) && !el.hasAttribute("readonly")));
   const passwords = fields.filter(isPassword);
   // A form that sets a password is no sign-in.
   if (passwords.length > 1 || passwords[0]?.getAttribute("autocomplete") === "new-password") return [];

@@ -4,6 +4,7 @@ import { declaredKind, describe, rowOf } from "../dom/controls.js";
 import { pathTo } from "../locate/selectors.js";
 import { captionOf, LONGEST_NAME, nameOf, roleOf, textOf } from "../dom/names.js";
 import { forgetRemoved, remember } from "../dom/refs.js";
+import { signInFieldsOf } from "../dom/forms.js";
 import { isPassword } from "../dom/secrets.js";
 import { FOLDABLE, viewOf } from "../view/view.js";
 import { sampleMessages } from "./messages.js";
@@ -103,7 +104,9 @@ function describeFrame({ el, rank }) {
 
 /** @param {Found[]} controls Gathers what the Go side needs to judge the page's status. */
 function signs(controls) {
-  const fields = controls.filter(({ el }) => (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) && declaredKind(el) === "text");
+  const texts = controls.filter(({ el }) => (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) && declaredKind(el) === "text");
+  const counted = new Set(signInFieldsOf(texts.map(({ el }) => el)));
+  const fields = texts.filter(({ el }) => counted.has(el));
   const passwords = fields.filter(({ el }) => isPassword(el));
   // One search of a large page costs a quarter of four.
   const marked = Array.from(document.querySelectorAll([CHALLENGES, SPINNERS, SOLUTIONS, "[aria-busy=true]"].join()));
