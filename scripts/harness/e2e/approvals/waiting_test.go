@@ -159,6 +159,15 @@ func TestAPageWithASocketAsksBeforeTheClick(t *testing.T) {
 	s.receivedOnly("GET live", "POST row id=7")
 }
 
+func TestAYesBeforeTheClickIsBoundToFieldsOutsideTheButtonsForm(t *testing.T) {
+	s := newSite(t, "", `<script>new WebSocket(location.href.replace("http", "ws") + "live")</script>`+mail)
+	run := s.agent(writing, standin.Fill("To", "ann"), standin.Click("Send"), standin.Fill("To", "eve"), standin.Click("Send"))
+	s.question(run, sensitive)
+	run = s.answer(run, "Approve")
+	rig.Equal(t, "the change", s.question(run, sensitive).At("changes").String(), `[{"name":"To","now":"eve","was":"ann"}]`)
+	s.receivedOnly("GET live")
+}
+
 func TestAScriptsWriteIsComparedWhenItIsDoneAgain(t *testing.T) {
 	s := newSite(t, "", post)
 	run := s.script(writing, rig.M{"action": "evaluate", "expression": `post("save", "n=1").then(r => r.status)`})

@@ -86,6 +86,12 @@ func (j *job) permit(ctx context.Context, p place, f facts) error {
 				return err
 			}
 		}
+		// A button outside its form still sends that form's fields, and a yes must be bound to them.
+		if effect != "" && effect != browser.Delete && len(f.Fields) == 0 {
+			if err := p.world().call(ctx, "filledFields", nil, &f.Fields); err != nil {
+				return err
+			}
+		}
 		if err := j.hooks.Before(f.intent(effect, j.s.Mask)); err != nil {
 			return err
 		}

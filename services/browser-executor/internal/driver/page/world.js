@@ -12,7 +12,7 @@ import { markCalls } from "./input/marks.js";
 import { outputCalls, watchCopies, watchOutput } from "./input/output.js";
 import { sliderCalls } from "./input/slider.js";
 import { expectInput, pressed, standGuard } from "./input/guard.js";
-import { choiceOf, intentOf, totals } from "./input/intent.js";
+import { choiceOf, filledFields, intentOf, totals } from "./input/intent.js";
 import { watchSummary } from "./input/summary.js";
 import { targetOf } from "./locate/lasting.js";
 import { locate, matchesOf } from "./locate/locate.js";
@@ -55,6 +55,7 @@ const calls = {
   textOnScreen,
   totals,
   choiceOf,
+  filledFields,
   watchSummary,
 
   /** @param {{action: number, patience: number, frames: number, wanted?: import("./observe/observe.js").Wanted}} arg */

@@ -56,6 +56,12 @@ function fieldFacts(el) {
   };
 }
 
+/** Lists the document's fields that hold something. */
+export function filledFields() {
+  return queryDeep(ENTRIES, document.documentElement).filter((el) => kindOf(el) === "text" && valueOf(el) !== "" && isOperable(el))
+    .slice(0, MOST_FIELDS).map(fieldFacts);
+}
+
 /** Reads the sums that a page states, so that a yes to one price is no yes to another. */
 export function totals() {
   return (document.body?.innerText.match(TOTAL) ?? []).slice(0, MOST_TOTALS).map(tidy).join("; ");
