@@ -42,6 +42,7 @@ func bankPages() http.Handler {
 		_, _ = w.Write([]byte(invoice))
 	}))
 	mux.Handle("GET /hostile", rig.Page(`<title>`+html.EscapeString(markup)+`</title><p>Nothing here.</p>`))
+	officePages(mux)
 	return mux
 }
 

@@ -16,15 +16,6 @@ func saveOrderRecipe(t *testing.T, a rig.Account) {
 	a.Put(t, "/api/recipes/order-tea", rig.M{"steps": order.Steps, "variables": order.Variables}).OK(t)
 }
 
-func ordersTo(address string) (n int) {
-	for _, order := range shop.Orders() {
-		if order.Address == address {
-			n++
-		}
-	}
-	return n
-}
-
 func TestASpreadsheetIsShownTriedAndApprovedAsOneTable(t *testing.T) {
 	a := server.NewAccount(t)
 	saveOrderRecipe(t, a)

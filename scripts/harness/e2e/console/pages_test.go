@@ -24,7 +24,7 @@ func TestMarkupShowsAsText(t *testing.T) {
 		rig.Equal(t, "elements from markup", must(p.Locator("#injected, img[src=x]").Count())(t), 0)
 	}
 	shows("", goal, "reason "+markup)
-	shows("/runs/"+id, goal, `"`+markup+`"`)
+	shows("/runs/"+id, goal, "'"+markup+"'")
 	shows("/runs/"+id+"/intervention", "reason "+markup)
 	shows("/runs/"+id+"/viewer", "Take control")
 	p.showsTab(markup)

@@ -45,7 +45,7 @@ type person struct {
 
 func stranger(t *testing.T, a rig.Account) person {
 	t.Helper()
-	window := must(browser.NewContext(playwright.BrowserNewContextOptions{Viewport: &playwright.Size{Width: 1280, Height: 860}}))(t)
+	window := must(browser.NewContext(playwright.BrowserNewContextOptions{Viewport: &playwright.Size{Width: 1280, Height: 860}, IgnoreHttpsErrors: new(true)}))(t)
 	t.Cleanup(func() { _ = window.Close() })
 	window.SetDefaultTimeout(float64(rig.Patience.Milliseconds()))
 	p := person{must(window.NewPage())(t), t, a}
@@ -176,7 +176,7 @@ func (p person) inspect(name string) {
 		}
 		if dir := os.Getenv("SCREENSHOTS"); dir != "" {
 			file := filepath.Join(dir, name+"-"+screen.name+".png")
-			must(p.Screenshot(playwright.PageScreenshotOptions{Path: &file, Caret: playwright.ScreenshotCaretInitial}))(p.t)
+			must(p.Screenshot(playwright.PageScreenshotOptions{Path: &file, Caret: playwright.ScreenshotCaretInitial, FullPage: new(true)}))(p.t)
 		}
 	}
 }

@@ -18,8 +18,8 @@ var _ = register(section{Routes: []route{
 }})
 
 const (
-	// pollSeconds is how long a page that follows a run waits for its next event.
-	pollSeconds = 25
+	// pollSeconds is how long a page that follows a run waits for its next event. A write in flight is no event yet, so it is short.
+	pollSeconds = 5
 	// shownSteps is how many of a long story's last steps are shown until all are asked for.
 	shownSteps = 300
 )
