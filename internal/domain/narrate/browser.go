@@ -65,14 +65,17 @@ func (n *Narrator) finished(f run.ActionFinished) Line {
 	n.page = cmp.Or(a.Location(), from)
 	d := deed{asked, f}
 	switch {
-	case n.asked.Resumes && asked.Verb == browser.Snapshot && f.Denied:
+	case n.asked.Resumes && f.Denied:
 		return say(api.StepAction, "Dropped the request that was refused.")
-	case n.asked.Resumes && asked.Verb == browser.Snapshot && a.ActionOK:
+	case n.asked.Resumes && a.ActionOK:
 		return say(api.StepAction, "Let the approved request go.")
 	case a.Skipped:
 		return say(api.StepAction, "Did not %s, since it was not needed.", d.intent())
 	case a.Uncertain:
 		return trouble(api.StepAction, "Tried to %s, and cannot tell what came of it: %s", d.intent(), ended(a.Error))
+	case a.Code == fault.ApprovalRequired && !a.Rejected && asked.Verb.Spec().Operates:
+		// The control was used, and its request is what waits.
+		return say(api.StepAction, "%s", d.done())
 	case a.Code == fault.ApprovalRequired:
 		return say(api.StepAction, "Went to %s, which needs an approval.", d.intent())
 	case !a.ActionOK:

@@ -75,6 +75,9 @@ func (n *Narrator) tell(e fact.Entry) (Line, bool) {
 func (n *Narrator) life(e fact.Entry) (Line, bool) {
 	switch f := e.Fact.(type) {
 	case run.Created:
+		if f.Inherited != nil {
+			n.page = f.Inherited.URL
+		}
 		return created(f, e.Actor), true
 	case run.Moved:
 		return say(api.StepRun, "Its computer was moved to the pool %s.", f.Pool), true

@@ -230,7 +230,7 @@ func TestAFormIsSentOnceAndKeepsWhatWasChosen(t *testing.T) {
 	p.sees("was revoked")
 	rig.Contains(t, s.CLI(t, "admin", "account", "link").Want(t, 1).Stderr, `restart "ramtrail serve"`)
 
-	p.press("Runs")
+	p.open("")
 	s.Kill()
 	p.sees("The connection to the server is lost")
 	s.Start(t)

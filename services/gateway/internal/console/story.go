@@ -140,7 +140,7 @@ func (v *visit) readFacts(page *runStory) (err error) {
 	first, err := v.core.Events(v.ctx, v.who, page.First.ID, api.EventQuery{Limit: 1})
 	for _, e := range first.Events {
 		kind, actor, _ := strings.Cut(e.Actor, ":")
-		page.StartedBy = cmp.Or(e.ActorName, map[string]string{"key": "the key " + v.nameOf(actor), "person": page.PersonName(actor)}[kind])
+		page.StartedBy = cmp.Or(e.ActorName, map[string]string{"key": "the API key " + strings.TrimPrefix(v.nameOf(actor), "key_"), "person": page.PersonName(actor)}[kind])
 	}
 	return err
 }
