@@ -30,7 +30,7 @@ func BehindProxy(t rig.T, app App) Firewalled {
 	address, config := rig.FreeAddress(t), filepath.Join(rig.TempDir(t), "tinyproxy.conf")
 	host, port, _ := strings.Cut(address, ":")
 	write(t, config, fmt.Sprintf("Listen %s\nPort %s\nBind %s\nBasicAuth clerk way-out\nConnectPort 443\nTimeout 600\nLogLevel Error\n", host, port, proxySource))
-	serve(t, address, nil, installed(t, "/usr/bin/tinyproxy"), "-d", "-c", config)
+	serve(t, address, nil, "tinyproxy", "-d", "-c", config)
 
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)

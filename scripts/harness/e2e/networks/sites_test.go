@@ -193,7 +193,7 @@ func TestASiteGetsItsCertificateAndHeadersAndNoOtherDoes(t *testing.T) {
 	must(t, err)
 	for _, certificate := range []any{
 		rig.M{"certificate": ours.certificatePEM(), "key": ours.keyPEM(t)},
-		ours.keyPEM(t) + ours.certificatePEM(),
+		rig.M{"certificate": ours.keyPEM(t) + ours.certificatePEM()},
 		rig.M{"pkcs12": base64.StdEncoding.EncodeToString(file), "passphrase": "open up"},
 	} {
 		a := server.NewAccount(t)

@@ -12,7 +12,9 @@ func TestACardThatAPersonTypesStaysHidden(t *testing.T) {
 	for _, key := range []string{"Tab", "8", "6", "4"} {
 		v.personPresses(key, 0)
 	}
-	v.low(`{"action":"snapshot"}`).shows("••••••5556").hides("0566 ").hides(`"864"`)
+	if fields := v.low(`{"action":"snapshot"}`).hides("0566 ").Answer.Elements; fields[0].Value != "••••••5556" || fields[1].Value != "••••••" {
+		t.Errorf("the fields are %+v", fields)
+	}
 	v.personPresses("Enter", 0)
 	v.low(`{"action":"wait","text":"got POST"}`).shows("n=••••••5556").shows("code=••••••").hides("0566+").hides("=864")
 }
