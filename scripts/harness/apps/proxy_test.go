@@ -16,9 +16,9 @@ func TestATaskPassesBehindAProxyThatIsTheOnlyWayOut(t *testing.T) {
 		answer.Body.Close()
 		t.Fatal("the application can be reached with no proxy")
 	}
-	dropped := app.Dropped.Load()
-	server := rig.Start(t, rig.Allow(app.URL), model.Brain(standin.OpenAI), rig.Set("RAM_PROXY", app.Proxy))
+	rig.Equal(t, "connections that were dropped", app.Dropped.Load(), 1)
+	server := rig.Start(t, rig.Allow(app.URL), model.Brain(standin.OpenAI), rig.Set("RAM_PROXY", app.Proxy), rig.Set("SSL_CERT_FILE", app.Authority))
 	p := portal{Team: apps.NewTeam(t, server, app.App), server: server, model: model}
 	p.do(t, apps.Tasks[slices.IndexFunc(apps.Tasks, func(task apps.Task) bool { return task.Name == "phpmyadmin/report" })])
-	rig.Equal(t, "connections around the proxy", app.Dropped.Load(), dropped)
+	rig.Equal(t, "connections that were dropped", app.Dropped.Load(), 1)
 }

@@ -1,9 +1,13 @@
 package apps
 
 import (
+	"encoding/pem"
 	"fmt"
-	"io"
 	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -19,44 +23,35 @@ type Firewalled struct {
 	App
 	// Proxy is the proxy's URL, with the user name and password that it wants.
 	Proxy string
+	// Authority is the file of the certificate under which the application is served.
+	Authority string
 	// Dropped counts the connections that did not come from the proxy.
 	Dropped *atomic.Int32
 }
 
-// BehindProxy gives an application a new address, which drops every connection but the proxy's.
-// The application must write its links with no host.
+// BehindProxy gives an application a new address, which drops every connection but the proxy's. It is
+// an HTTPS one, since over plain HTTP tinyproxy 1.11.1 passes on only the first of an answer's cookies.
 func BehindProxy(t rig.T, app App) Firewalled {
 	t.Helper()
-	address, config := rig.FreeAddress(t), filepath.Join(rig.TempDir(t), "tinyproxy.conf")
+	address, dir := rig.FreeAddress(t), rig.TempDir(t)
 	host, port, _ := strings.Cut(address, ":")
-	write(t, config, fmt.Sprintf("Listen %s\nPort %s\nBind %s\nBasicAuth clerk way-out\nConnectPort 443\nTimeout 600\nLogLevel Error\n", host, port, proxySource))
+	config := filepath.Join(dir, "tinyproxy.conf")
+	write(t, config, fmt.Sprintf("Listen %s\nPort %s\nBind %s\nBasicAuth clerk way-out\nTimeout 600\nLogLevel Error\n", host, port, proxySource))
 	serve(t, address, nil, "tinyproxy", "-d", "-c", config)
 
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	inner, err := url.Parse(app.URL)
 	must(t, err)
-	t.Cleanup(func() { _ = listener.Close() })
-	f := Firewalled{App: app, Proxy: "http://clerk:way-out@" + address, Dropped: new(atomic.Int32)}
-	f.URL = "http://" + listener.Addr().String()
-	go func() {
-		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-			go f.pass(conn, strings.TrimPrefix(app.URL, "http://"))
+	f := Firewalled{App: app, Proxy: "http://clerk:way-out@" + address, Authority: filepath.Join(dir, "authority.pem"), Dropped: new(atomic.Int32)}
+	front := httptest.NewUnstartedServer(httputil.NewSingleHostReverseProxy(inner))
+	front.Config.ConnState = func(conn net.Conn, state http.ConnState) {
+		if state == http.StateNew && !strings.HasPrefix(conn.RemoteAddr().String(), proxySource+":") {
+			f.Dropped.Add(1)
+			_ = conn.Close()
 		}
-	}()
+	}
+	front.StartTLS()
+	t.Cleanup(front.Close)
+	write(t, f.Authority, string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: front.Certificate().Raw})))
+	f.URL = front.URL
 	return f
-}
-
-func (f Firewalled) pass(conn net.Conn, to string) {
-	defer conn.Close()
-	if !strings.HasPrefix(conn.RemoteAddr().String(), proxySource+":") {
-		f.Dropped.Add(1)
-		return
-	}
-	app, err := net.Dial("tcp", to)
-	if err != nil {
-		return
-	}
-	defer app.Close()
-	// Either copy ends when its side closes.
-	go func() { _, _ = io.Copy(app, conn); _ = app.Close() }()
-	_, _ = io.Copy(conn, app)
 }
