@@ -89,6 +89,13 @@ func (t *Trail) declares(w action.Write) (declared bool) {
 	return declared
 }
 
+// mayWriteMore reports whether the run stopped short of something that could have been part of its entry.
+func (t *Trail) mayWriteMore() bool {
+	writes := func(step browser.Action) bool { return script.MayWrite(step) || len(step.Steps) > 0 }
+	steps := t.Request.Steps
+	return t.Agentic() || len(t.Progress.Inner) > 0 || slices.ContainsFunc(steps[min(t.StepsDone, len(steps)):], writes)
+}
+
 // turnedBack reports whether the run signed in and the site did not let it through.
 func (t *Trail) turnedBack() bool {
 	redirected := t.signIn.Status/100 == 3
@@ -111,7 +118,9 @@ type Report struct {
 type evidence struct {
 	// sent: a write may have taken effect. doubtful: nobody knows whether one did. undone: a person says that one did not.
 	sent, doubtful, undone bool
-	lost, throttled        bool
+	// confirmed: a person says that one did.
+	confirmed       bool
+	lost, throttled bool
 }
 
 func wordOn(chain []*Trail, runID string, write int) *api.Settlement {
@@ -137,6 +146,7 @@ func gather(chain []*Trail) (e evidence) {
 			}
 			w.Settled = cmp.Or(w.Settled, wordOn(chain, t.ID, w.ID))
 			e.sent, e.undone = e.sent || w.MayHaveHappened(), e.undone || !w.MayHaveHappened()
+			e.confirmed = e.confirmed || (w.Settled != nil && w.Settled.Happened)
 			e.doubtful = e.doubtful || (w.State == action.Uncertain && w.Settled == nil)
 		}
 	}
@@ -172,7 +182,9 @@ func (r *Report) conclude(last *Trail, e evidence) {
 	case succeeded && (e.sent || !e.undone) && (!e.doubtful || last.Agentic() || last.Previous != ""):
 		// A model has looked at the page since a write in doubt, or a person has let the run go on.
 		r.State = api.RowSucceeded
-	case e.doubtful || (e.sent && last.lost && outcome != api.OutcomeFailure):
+	case e.confirmed && !e.doubtful && !e.undone && !last.mayWriteMore():
+		r.State = api.RowSucceeded
+	case e.doubtful || e.confirmed || (e.sent && last.lost && outcome != api.OutcomeFailure):
 		r.State, r.Reason, r.Failure = api.RowWaiting, api.ReasonUncertainEffect, !e.lost && outcome != api.OutcomeCancelled
 	case !e.sent && last.yielded:
 		r.State, r.Reason = api.RowQueued, api.ReasonSignInTurn

@@ -45,7 +45,7 @@ func (r *Run) Requested(now time.Time) action.Requested {
 	case Attending:
 		requested.Person, requested.Picture, requested.Record = intent.Person, false, r.Request.Record
 	case Closing:
-		requested.Picture = !r.Agentic()
+		requested.Picture = !r.Agentic() && !r.routineRow()
 	}
 	return requested
 }

@@ -20,6 +20,7 @@ import (
 )
 
 var (
+	only        = flag.String("only", "", "one of accept, peer and growth")
 	peer        = flag.String("peer", "", "the Playwright script")
 	long        = flag.Int("rows", 10_000, "the row whose cost is compared with row 100")
 	sample      = flag.Int("sample", 200, "rows in each round beside the peer")
@@ -44,19 +45,31 @@ func main() {
 	rig.Main(func(t rig.T) int {
 		b := bench{t: t, site: portal.Start(t, "")}
 		b.Server = rig.Start(t, rig.Allow(b.site.URL))
-		b.accept("short", 0)
-		b.accept("50 MB of", 480)
-		var ours, theirs []float64
-		for range rounds {
-			ours = append(ours, rate(b.timed(*sample, func() { b.enter(*sample) })))
-			theirs = append(theirs, rate(b.timed(*sample, b.playwright)))
+		for _, work := range []struct {
+			name    string
+			measure func()
+		}{{"accept", func() { b.accept("short", 0); b.accept("long (50 MB)", 480) }}, {"peer", b.besidePeer}, {"growth", b.growth}} {
+			if *only == "" || *only == work.name {
+				work.measure()
+			}
 		}
-		fmt.Printf("Rows a second at concurrency %d, median of %d rounds: ramtrail %.1f, Playwright %.1f\n", *concurrency, rounds, median(ours), median(theirs))
-		times := b.timed(*long+window/2, func() { b.enter(*long + window/2) })
-		early, late := 1000/rate(times[window/2:window*3/2]), 1000/rate(times[len(times)-window:])
-		fmt.Printf("A row takes %.1f ms at row 100 and %.1f ms at row %d: %.2f times as long\n", early, late, *long, late/early)
 		return 0
 	})
+}
+
+func (b bench) besidePeer() {
+	var ours, theirs []float64
+	for range rounds {
+		ours = append(ours, rate(b.timed(*sample, func() { b.enter(*sample) })))
+		theirs = append(theirs, rate(b.timed(*sample, b.playwright)))
+	}
+	fmt.Printf("Rows a second at concurrency %d, median of %d rounds: ramtrail %.2f, Playwright %.2f\n", *concurrency, rounds, median(ours), median(theirs))
+}
+
+func (b bench) growth() {
+	times := b.timed(*long+window/2, func() { b.enter(*long + window/2) })
+	early, late := 1000/rate(times[window/2:window*3/2]), 1000/rate(times[len(times)-window:])
+	fmt.Printf("A row takes %.1f ms at row 100 and %.1f ms at row %d: %.2f times as long\n", early, late, *long, late/early)
 }
 
 // accept times the largest batch on a fresh process, and reads all its results.

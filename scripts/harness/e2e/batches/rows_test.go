@@ -168,13 +168,26 @@ func TestAnUncertainRowWaitsForAPersonAndHoldsUpNoOther(t *testing.T) {
 	rig.Equal(t, "the states", states(t, a, id), "WWS")
 	rig.Equal(t, "the rows retried", a.Post(t, "/api/batches/"+id+"/retry", nil).OK(t).Int("retried"), 0)
 	a.Post(t, "/api/batches/"+id+"/rows/3/settle", rig.M{"happened": false}).WantError(t, 409, "conflict")
-	a.Post(t, "/api/batches/"+id+"/rows/1/settle", rig.M{"happened": true}).OK(t)
-	a.Post(t, "/api/batches/"+id+"/rows/2/settle", rig.M{"happened": false}).OK(t)
-	rig.Equal(t, "the states", states(t, a, id), "SFS")
 	enteredOnce(t, p, 3)
-	rig.Equal(t, "the rows retried", a.Post(t, "/api/batches/"+id+"/retry", nil).OK(t).Int("retried"), 1)
+
+	// A person's word may be on the row, or on its write.
+	settleWrite := func(row int, happened bool) {
+		run := a.Rows(t, id)[row-1].Str("run_id")
+		a.Post(t, "/api/runs/"+run+"/effects/"+fmt.Sprint(a.Effects(t, run)[0].At("id").Value)+"/settle", rig.M{"happened": happened, "by": "Ada"}).OK(t)
+	}
+	a.Post(t, "/api/batches/"+id+"/rows/1/settle", rig.M{"happened": false}).OK(t)
+	settleWrite(2, false)
+	rig.Equal(t, "the rows retried", a.Post(t, "/api/batches/"+id+"/retry", nil).OK(t).Int("retried"), 2)
 	a.AwaitBatch(t, id, "waiting")
-	rig.Equal(t, "the entries of the row that a person called undone", p.Entries()["r2"], 2)
+	rig.Equal(t, "the entries of the rows that a person called undone", fmt.Sprint(p.Entries()), "map[r1:2 r2:2 r3:1]")
+	a.Post(t, "/api/batches/"+id+"/rows/2/settle", rig.M{"happened": true}).OK(t)
+	settleWrite(1, true)
+	rig.Eventually(t, func() error {
+		if now := states(t, a, id); now != "SSS" {
+			return fmt.Errorf("the rows are %s", now)
+		}
+		return nil
+	})
 }
 
 func TestABatchStopsWithItsAuthorsRights(t *testing.T) {

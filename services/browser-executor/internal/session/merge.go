@@ -56,7 +56,9 @@ func mergeLogins(before, after, stored []byte) (merged []byte, changed bool, err
 		Cookies: mergeEntries(states[0].Cookies, states[1].Cookies, states[2].Cookies),
 		Origins: mergeEntries(states[0].Origins, states[1].Origins, states[2].Origins),
 	})
-	return merged, !bytes.Equal(merged, stored), err
+	// A computer with no logins keeps none, which spares its sessions restoring them.
+	nothing := len(stored) == 0 && len(states[1].Cookies)+len(states[1].Origins) == 0
+	return merged, !nothing && !bytes.Equal(merged, stored), err
 }
 
 func mergeEntries(before, after, stored []entry) []entry {
