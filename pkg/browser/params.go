@@ -38,6 +38,9 @@ type Param struct {
 	schema string
 }
 
+// LastDownload stands, as a file's id, for the newest file of the session. A script cannot know that file's own id.
+const LastDownload = "last_download"
+
 const valueSchema = `{"anyOf":[{"type":"string"},{"type":"number"},{"type":"boolean"},{"type":"array","items":{"type":"string"}}]}`
 
 // params describes each field of Action once. A verb's row may then require, narrow or reword it.
@@ -78,7 +81,7 @@ var params = []Param{
 	{Name: "checked", About: "The state of a checkbox or a radio button."},
 	{Name: "key", About: "Such as Enter, Escape, ArrowDown or Control+A.", Secret: true, syntax: PlainText},
 	{Name: "times", About: "How often. The default is 1.", least: 1, most: MaxTimes},
-	{Name: "file_id", About: "A file's id.", syntax: PlainText},
+	{Name: "file_id", About: "A file's id, or " + LastDownload + ".", syntax: PlainText},
 	{Name: "file_ids", About: "Several files' ids.", syntax: PlainText, most: MaxFiles},
 
 	{Name: "x"},

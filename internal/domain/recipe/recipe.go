@@ -70,9 +70,10 @@ type draft struct {
 	// waiting is a model's action whose write waits for a person. A later look completes it.
 	waiting *run.ActionRequested
 	// lost says that the browser went with that page, so the next one has to be opened.
-	lost      bool
-	writes    ledger
-	downloads map[string]bool
+	lost         bool
+	writes       ledger
+	downloads    map[string]bool
+	lastDownload string
 	// readFile says that the model read a file after its last step.
 	readFile bool
 	script   scriptRun
@@ -205,7 +206,7 @@ func (d *draft) finished(f run.ActionFinished) {
 	asked := requested.Whole()
 	d.values.learn(asked, f.Targets)
 	for _, file := range f.Answer.Downloads {
-		d.downloads[file.ID] = true
+		d.downloads[file.ID], d.lastDownload = true, file.ID
 	}
 	switch a := f.Answer; {
 	case f.Again || requested.Aside || d.script.repairing || (requested.Step == 0 && requested.Call == ""):

@@ -84,6 +84,10 @@ func (d *draft) makeVariables(a *browser.Action, asked browser.Action, target br
 func (d *draft) attach(a *browser.Action, target browser.Target) {
 	files := slices.Clone(a.Files())
 	for i, id := range files {
+		if id == d.lastDownload || id == browser.LastDownload {
+			files[i], d.lastDownload = browser.LastDownload, ""
+			continue
+		}
 		if d.downloads[id] {
 			d.gap("An upload attached a file that the run had downloaded. The steps attach that same file, and not the one that they download.")
 		}

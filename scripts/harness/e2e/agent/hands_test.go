@@ -78,13 +78,20 @@ func TestExtractedDataReachesTheResultAndNotTheModel(t *testing.T) {
 func TestADownloadIsReadAndUploaded(t *testing.T) {
 	b := oneBrain(t)
 	download := func(r *standin.Request) string { return fileID.FindStringSubmatch(r.Text())[1] }
-	_, sent := b.play("completed", rig.M{"start_url": site + "/office/ledger"}, standin.Click("Rates"),
+	run, sent := b.play("completed", rig.M{"start_url": site + "/office/ledger"}, standin.Click("Rates"),
 		func(r *standin.Request) standin.Reply { return standin.Do("read_file", rig.M{"file_id": download(r)}) },
 		func(r *standin.Request) standin.Reply {
 			return standin.Do("upload", rig.M{"field_id": r.ID("Attachment"), "file_ids": []string{download(r)}})
 		}, standin.Tool("wait", rig.M{"text": "attached"}), done)
 	rig.Contains(t, sent[2].News(), "<untrusted-", "tea,4.20")
 	rig.Contains(t, sent[4].Page(), "attached tea,4.20")
+
+	again := b.recipe(run, nil)
+	rig.Contains(t, again["steps"].(rig.JSON).String(), `"file_id":"last_download"`)
+	b.AwaitStatus(t, b.StartRun(t, again), "completed")
+	upload := rig.M{"action": "upload", "label": "Attachment", "file_id": "last_download"}
+	twice := rig.Script(rig.M{"action": "navigate", "url": site + "/office/ledger"}, rig.M{"action": "click", "text": "Rates"}, upload, upload)
+	rig.Contains(t, b.AwaitStatus(t, b.StartRun(t, twice), "failed").Str("result.summary"), "Step 4", "no new file")
 }
 
 func TestWaitingIsNoLoop(t *testing.T) {

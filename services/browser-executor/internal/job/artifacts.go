@@ -31,6 +31,7 @@ func (j *job) keepFiles(ctx context.Context, downloads []driver.File) {
 		}
 		a.Downloads = append(a.Downloads, browser.Download{ID: artifact.ID, Name: artifact.Name, Size: artifact.Size, SHA256: artifact.SHA256})
 	}
+	j.noteDownloads()
 	switch need := j.finished.Need; {
 	case j.owner.Direct:
 	case a.Screenshot != nil:

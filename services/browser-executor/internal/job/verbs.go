@@ -47,6 +47,11 @@ func (j *job) perform(ctx context.Context) {
 
 // operate has the driver act on the page.
 func (j *job) operate(ctx context.Context, a browser.Action) {
+	a, err := j.withLastDownload(a)
+	if err != nil {
+		j.reject(err)
+		return
+	}
 	hooks := driver.Hooks{
 		Before: func(intent policy.Control) error { return j.permit(ctx, intent) },
 		File: func(id string) (driver.File, error) {

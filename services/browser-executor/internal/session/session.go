@@ -9,6 +9,7 @@ import (
 	"github.com/ramtrail/ramtrail/internal/domain/account"
 	"github.com/ramtrail/ramtrail/internal/domain/action"
 	"github.com/ramtrail/ramtrail/pkg/api"
+	"github.com/ramtrail/ramtrail/pkg/browser"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/driver"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/enforce"
@@ -27,8 +28,9 @@ type Session struct {
 	Owner Owner
 	// Enforcer decides what leaves the session.
 	Enforcer *enforce.Enforcer
-	// Question belongs to the action that has the turn.
+	// Question and Download belong to the action that has the turn.
 	Question Question
+	Download Download
 
 	host *Host
 	// computer is whose logins a run's session has.
@@ -54,6 +56,12 @@ type Session struct {
 
 	mu sync.Mutex
 	state
+}
+
+// Download is a session's newest file, and the verbs that have taken it as browser.LastDownload.
+type Download struct {
+	ID     string
+	UsedBy []browser.Verb
 }
 
 // Question is what one action leaves to the next about the writes that may need a yes.
