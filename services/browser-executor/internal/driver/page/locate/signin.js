@@ -15,7 +15,7 @@ function fieldHints(el) {
 }
 
 /** @param {Element} field Finds the button that sends a field's form. */
-function submitterOf(field) {
+function signInButtonOf(field) {
   const buttonsIn = (/** @type {Element} */ scope) => queryDeep("button, input[type=submit], input[type=image], [role=button]", scope).filter(isOperable);
   const scope = field.closest("form") ?? climb(field, (each) => buttonsIn(each).some((el) => SUBMIT_WORDS.test(captionOf(el))));
   const buttons = (scope ? buttonsIn(scope) : []).filter((el) => !/\bwith\b|forgot/i.test(captionOf(el)));
@@ -35,6 +35,6 @@ export function signInPart(part) {
   const before = (password ? fields.slice(0, fields.indexOf(password)) : fields).filter((el) => el !== code && (!password || el.closest("form") === password.closest("form")));
   const username = before.findLast((el) => USER_WORDS.test(fieldHints(el))) ?? (password && before.at(-1));
   const last = password ?? code ?? username;
-  const found = { username, password, "username-alone": password ? undefined : username, totp: password ? undefined : code, submit: last && submitterOf(last) }[part];
+  const found = { username, password, "username-alone": password ? undefined : username, totp: password ? undefined : code, submit: last && signInButtonOf(last) }[part];
   return found ? [found] : [];
 }
