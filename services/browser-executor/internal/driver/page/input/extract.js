@@ -6,7 +6,7 @@ import { recall, remember } from "../dom/refs.js";
 import { holdsSecret } from "../dom/secrets.js";
 import { ANY_TABLE, cellText, readTable, tableAround } from "../dom/tables.js";
 import { childrenOf, climb, isShown, queryDeep, tidy } from "../dom/tree.js";
-import { targetOf } from "../locate/lasting.js";
+import { pagerTarget, targetOf } from "../locate/lasting.js";
 import { matchesOf } from "../locate/locate.js";
 import { paint } from "../observe/settle.js";
 
@@ -89,7 +89,7 @@ function turnsPage(el) {
 
 /** @param {Element | undefined} el */
 function pagerOf(el) {
-  return el && { ref: remember(el), target: targetOf(el), caption: captionOf(el), tag: el.localName, usable: turnsPage(el) };
+  return el && { ref: remember(el), target: pagerTarget(el), caption: captionOf(el), tag: el.localName, usable: turnsPage(el) };
 }
 
 export const extractCalls = {

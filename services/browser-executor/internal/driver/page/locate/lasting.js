@@ -15,6 +15,7 @@ const LONGEST_WORDS = 100;
 const MOST_WAYS = 3;
 // Each try searches the page, so an element with no good locator must not cost many.
 const MOST_TRIES = 60;
+const RECORD_CHANGE = /^\W*(edit|delete|remove|drop|erase|revoke|refund|trash|approve|reject|archive)\W*$/i;
 const RECORD_ACTION = /^\W*(edit|delete|remove|drop|erase|revoke|refund|trash|view|open|details|cancel|approve|reject|pay|archive|download|copy|select)\b/i;
 
 /** @param {string} text */
@@ -111,6 +112,12 @@ function firstOfTwins(el) {
   return byWays(locator).length === 1 ? locator : undefined;
 }
 
+/** @param {Element} el Describes the control that turns a table's page. Its twins above and below the table do the same, so its name is enough. */
+export function pagerTarget(el) {
+  const target = targetOf(el);
+  return { ...target, locator: namedWays(el)[0] ?? target.locator, record: undefined };
+}
+
 /** @param {import("./rows.js").Cell[]} cells @returns {import("./rows.js").Row} */
 function keyOf(cells) {
   const telling = cells.filter(({ text }) => !RECORD_ACTION.test(text));
@@ -134,7 +141,7 @@ export function targetOf(el, reading) {
   // A control that only its row tells from others needs that row, also on a day when it is the only one.
   const namesItself = alone && !alone.selector && cells.some((cell) => cell.unique && cell.text === label && !RECORD_ACTION.test(label));
   const listed = around?.scope.matches(LIST_ITEMS) && (kind === "button" || (kind !== "text" && alone?.selector));
-  const needsRow = inside && !namesItself && (!alone || around.headed || (value === undefined && (listed || RECORD_ACTION.test(label))));
+  const needsRow = inside && !namesItself && (!alone || around.headed || (value === undefined && (listed || (around.scope.matches(LIST_ITEMS) ? RECORD_ACTION : RECORD_CHANGE).test(label))));
   const caption = value === undefined ? lastingCaption(el) : "";
   return {
     locator: needsRow ? { ...inside, row } : alone ?? firstOfTwins(el) ?? { selector: pathTo(el), caption },

@@ -134,7 +134,7 @@ export function recordOf(el) {
       const text = cell && cell !== row.cells[i - 1] ? keyText(cell) : "";
       // A column that counts the rows names a place, and not a record.
       const counts = /^(#|no\.?|row|\d+)$/i.test(headers[i]) && rows.every((each, n) => parseInt(each.cells[i]?.textContent ?? "") === n + 1);
-      if (!text || text.length > LONGEST_CELL || counts) return [];
+      if (!/[\p{L}\p{N}]/u.test(text) || text.length > LONGEST_CELL || counts) return [];
       const unique = !rows.some((other) => other !== row && cellSays(other.cells[i], text));
       return [{ column: headers[i], text, unique }];
     }).slice(0, MOST_CELLS);
@@ -144,7 +144,7 @@ export function recordOf(el) {
   const card = cardAround(el);
   if (!card?.parentElement) return undefined;
   const others = elementsIn(card.parentElement).filter((other) => other !== card && other.localName === card.localName);
-  const cells = piecesOf(card).filter((text) => text.length <= LONGEST_CELL).slice(0, MOST_CELLS).map((text) =>
+  const cells = piecesOf(card).filter((text) => text.length <= LONGEST_CELL && /[\p{L}\p{N}]/u.test(text)).slice(0, MOST_CELLS).map((text) =>
     ({ column: "*", text, unique: !others.some((other) => denseText(other.textContent ?? "").includes(denseText(text)) && piecesOf(other).includes(text)) }));
   return { scope: card, cells, headed: false };
 }
