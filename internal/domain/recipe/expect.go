@@ -24,8 +24,8 @@ var (
 	// Words that tell of a fault, or of something still under way, show no success.
 	doubtfulWords = regexp.MustCompile(`(?i)\b(error|fail\w*|invalid|cannot|could not|not saved|denied|warning|loading|saving|sending|uploading|please wait|just now|ago)\b|…$|\.\.\.$`)
 	firstSentence = regexp.MustCompile(`^.+?[.!。](\s|$)`)
-	// volatile is a word with a digit in it, and the noun that a count would put in the plural, or a word of a date.
-	volatile = regexp.MustCompile(`(^|\s)\d+ \pL+(\(s\))?|\S*\d\S*|\b(Jan|Febr?)(uary)?\b|\b(Mar(ch)?|Apr(il)?|May|June?|July?|Aug(ust)?|(Sept?|Nov|Dec)(ember)?|Oct(ober)?|(Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)\b`)
+	// volatile is a word with a digit in it, and the noun that a count would put in the plural, a file's name, or a word of a date.
+	volatile = regexp.MustCompile(`(^|\s)\d+ \pL+(\(s\))?|\S*\d\S*|\S+\.(txt|csv|pdf|xlsx?|docx?|png|jpe?g|zip|json|xml)\b|\b(Jan|Febr?)(uary)?\b|\b(Mar(ch)?|Apr(il)?|May|June?|July?|Aug(ust)?|(Sept?|Nov|Dec)(ember)?|Oct(ober)?|(Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)\b`)
 	// numbered is a record's number, as against a count of something.
 	numbered     = regexp.MustCompile(`(\pL |#)\d+( (was|is|has)\b|[.!]?$)`)
 	placeholders = regexp.MustCompile(`\{\{[^{}]*\}\}`)
@@ -41,6 +41,9 @@ func (d *draft) expectation(s *step) *browser.Action {
 			continue
 		}
 		own := strings.TrimSpace(placeholders.ReplaceAllString(text, ""))
+		if s.Verb == browser.Upload && !successWords.MatchString(own) {
+			continue // What is new is the file, under a name that the next one will not have.
+		}
 		score := 0
 		for _, sign := range []struct {
 			there  bool
