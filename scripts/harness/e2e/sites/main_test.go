@@ -33,7 +33,7 @@ type office struct {
 	rig.Account
 	t   *testing.T
 	url string
-	// answer ends a POST to /slow, with a status.
+	// answer ends a POST to /slow, with a status, or with 0 by dropping its connection.
 	answer chan int
 
 	mu sync.Mutex
@@ -58,6 +58,9 @@ func open(t *testing.T) *office {
 	mux.HandleFunc("/slow", func(w http.ResponseWriter, r *http.Request) {
 		select {
 		case status := <-o.answer:
+			if status == 0 {
+				panic(http.ErrAbortHandler)
+			}
 			w.WriteHeader(status)
 		case <-t.Context().Done():
 		}

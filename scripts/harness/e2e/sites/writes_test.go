@@ -88,6 +88,19 @@ func TestAnEarlierRunsWriteIsSettledWhileItsContinuationWaits(t *testing.T) {
 	o.wantPosts("/slow ")
 }
 
+func TestAScriptTakesAPersonsWordOnItsWrite(t *testing.T) {
+	for word, status := range map[string]string{"--happened": "completed", "--did-not": "failed"} {
+		o := open(t)
+		o.answer <- 0
+		id := o.script("/entry", true, click("Save"))
+		rig.Equal(t, "the pause", o.AwaitStatus(t, id, "waiting_for_input").Str("required_action.reason"), "uncertain_effect")
+		o.cli("runs", "settle", id, word, "--by", "Ada").Want(t, 0)
+		summary := o.AwaitStatus(t, o.proceed(id), status).Str("result.summary")
+		rig.Equal(t, summary, strings.Contains(summary, "took no effect"), status == "failed")
+		o.wantPosts("/slow ")
+	}
+}
+
 func TestACardIsMaskedEverywhereButOnItsWayToTheSite(t *testing.T) {
 	o := open(t)
 	request := rig.Script(
