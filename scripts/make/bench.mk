@@ -10,6 +10,7 @@ bench: ## Measure ramtrail beside its peers, and at scale
 	$(MAKE) bench-engine
 	$(MAKE) bench-scale
 	$(MAKE) bench-batches
+	$(MAKE) bench-jobs
 
 bench-engine: $(ENGINE_PEERS)/node_modules/.package-lock.json $(TEMPORAL) ## Measure durable steps beside DBOS, Restate and Temporal
 	scripts/ensure initdb

@@ -1,5 +1,5 @@
 // The loop that someone would write in place of a batch: plain Playwright, with a new context for each row.
-// It takes Chromium's path, the site, the number of rows and how many run side by side.
+// It takes Chromium's path, the site, the number of rows and how many run side by side, and prints the milliseconds that they took.
 import { createRequire } from "node:module";
 import { SWITCHES } from "./tool.js";
 
@@ -23,5 +23,7 @@ async function work() {
   }
 }
 
+const began = performance.now();
 await Promise.all(Array.from({ length: Number(concurrency) }, work));
+console.log((performance.now() - began).toFixed(0));
 await browser.close();
