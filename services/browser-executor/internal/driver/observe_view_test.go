@@ -125,12 +125,13 @@ On a photo
 first
   second`},
 		{"icons, wrappers and a shut drawer", `<a href=#><i class="fa fa-fw fa-plus">&#8203;</i>&nbsp;</a><ul><li role=menuitem><button><img alt=Edit> Edit</button></ul>
-			<table><tr><th>Column<th>Value<tr><td>note<td><input name=f91ec></table><p style="position:absolute;top:-1500px"><input name=trap></p><aside style="position:fixed;left:100%;top:0;width:200px"><a href=/x>Help</a></aside>`, `
+			<table><tr><th>Column<th>Value<tr><td>note<td><input name=f91ec><tr><td><input type=checkbox><td><a href=#>Open</a></table><p style="position:absolute;top:-1500px"><input name=trap></p><aside style="position:fixed;left:100%;top:0;width:200px"><a href=/x>Help</a></aside>`, `
 [link] "plus icon"
 [button] "Edit"
 [table] ""
 | Column | Value |
-| note | [field] "note Value" text |`},
+| note | [field] "note Value" text |
+| [field] "Select row" checkbox unchecked | [link] "Open" |`},
 		{"an editor that draws its own text", `<div style="position:relative;height:60px;overflow:hidden"><div>let a;</div>
 			<textarea aria-label=Code style="position:absolute;width:1px;height:1px;padding:0;border:0"></textarea></div>`, `
 [field] "Code" textarea value="let a;"`},
@@ -221,6 +222,11 @@ func TestAControlThatShowsOnHoverIsListedAndCanBeUsed(t *testing.T) {
 		<script>item.onmouseenter = () => setTimeout(() => (sub.style.top = "auto"), 150)</script>`)
 	v.clickID(v.idAfter("Posts", "Drafts")).shows("got GET")
 
+	v.view(`<style>li ul{display:none} li:hover ul{display:block}</style><ul><li>Reports<ul><li><button>Stock</button></ul></ul>`)
+	if labels := v.labels(); !slices.Equal(labels, []string{"Reports", "Stock"}) {
+		t.Errorf("a menu's controls are %q", labels)
+	}
+
 	v.view(`<style>li a{display:none} li:hover a{display:inline}</style><ul>` + rows(3, `<li>Note %d <a href=/x>Star</a>`))
 	v.snapshot("")
 	if labels := v.labels(); !slices.Equal(labels, []string{"Star", "Star", "Star"}) {
@@ -263,6 +269,11 @@ func TestAViewHidesASecretThatMarkupSplits(t *testing.T) {
 	}
 }
 
+type metric struct {
+	Name  string
+	Value float64
+}
+
 // BenchmarkClick compares a click's answer with and without the view, on a form and on a long table.
 func BenchmarkClick(b *testing.B) {
 	pages := map[string]string{
@@ -282,6 +293,18 @@ func BenchmarkClick(b *testing.B) {
 				}
 				defer s.Close()
 				s.Do(b.Context(), browser.Action{Mode: browser.ModeAgent, View: view, Verb: browser.Navigate, URL: server.URL}, Hooks{})
+				// The page's processor time holds up on a busy machine, where the time that passes does not.
+				tab, _ := s.activeTab(b.Context())
+				busy := func() float64 {
+					var got struct{ Metrics []metric }
+					_ = tab.send(b.Context(), "Performance.enable", params{"timeDomain": "threadTicks"}, nil)
+					if err := tab.send(b.Context(), "Performance.getMetrics", nil, &got); err != nil {
+						b.Fatal(err)
+					}
+					return got.Metrics[slices.IndexFunc(got.Metrics, func(m metric) bool { return m.Name == "TaskDuration" })].Value * 1000
+				}
+				before := busy()
+				defer func() { b.ReportMetric((busy()-before)/float64(b.N), "page-ms/op") }()
 				for b.Loop() {
 					click := browser.Action{Mode: browser.ModeAgent, View: view, Verb: browser.Click, TargetID: "button-1"}
 					if answer := s.Do(b.Context(), click, Hooks{}).Answer; !answer.ActionOK {

@@ -133,9 +133,9 @@ export function observe(wanted) {
     catchUp();
   }
   const walk = new Walk({
-    limit: focus ? LONGEST_SEARCH : Math.max(wanted.chars, wanted.view?.to ?? 0),
+    limit: focus ? LONGEST_SEARCH : wanted.chars,
     outline: wanted.lowLevel,
-    parts: wanted.view !== undefined,
+    view: wanted.view && (focus ? Infinity : wanted.view.to),
     foldable: wanted.view && FOLDABLE,
     isFocus: focus ? (text) => fold(text).includes(focus) : undefined,
   });

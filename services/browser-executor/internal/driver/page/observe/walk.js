@@ -4,7 +4,7 @@ import { declaredKind, hasClickListener, isOperable } from "../dom/controls.js";
 import { surfaceOf } from "../dom/editors.js";
 import { controlsRevealedIn, MENUS, showsOnHover } from "../dom/hover.js";
 import { captionOf, DIALOGS } from "../dom/names.js";
-import { hidingOf, isPinned, placeOf, TOP_PLACE } from "./place.js";
+import { hidingOf, isPinned, isShortRow, placeOf, TOP_PLACE } from "./place.js";
 import { Sheet } from "./sheet.js";
 import { ABOVE, controlsIn, IN_VIEW, LONG_LIST, standing, stride, unskimmable } from "./skim.js";
 import { childrenOf, elementsIn, inViewport, isShown } from "../dom/tree.js";
@@ -22,8 +22,8 @@ import { escapesFrom, Legibility } from "./unseen.js";
  * @typedef {object} Walking what a walk is for
  * @property {number} limit how much text is wanted
  * @property {boolean} [outline] headings and landmarks are wanted
- * @property {boolean} [parts] the tree of what is shown is wanted
- * @property {number} [foldable] how much text of links is wanted beyond the limit
+ * @property {number} [view] the weight up to which the tree of what is shown is wanted
+ * @property {number} [foldable] how much weight of links is wanted beyond that
  * @property {(text: string) => boolean} [isFocus]
  */
 
@@ -33,12 +33,15 @@ export const OUTSIDE_DIALOG = 3;
 export const FRAME_MARK = "\0";
 
 const DEEPEST = 800;
+// No more than what a view counts for a control, so that a walk never ends before the view does.
+const CONTROL_WEIGHT = 14;
 const MOST_STRIDES = 4;
 const FARTHEST_LISTENER = 3;
 // An element that listens around more controls than this is only passing their clicks on.
 const MOST_IN_A_CARD = 3;
 const SKIPPED = new Set(["head", "script", "style", "noscript", "template", "datalist"]);
 const OPAQUE = new Set(["select", "textarea", "input", "video", "audio", "canvas", "img"]);
+const NATIVE_CONTROLS = new Set(["a", "button", "select"]);
 const HOSTS = new Set(["div", "span", "section", "article", "aside", "main", "nav", "header", "footer", "p", "body"]);
 // A listener on the document serves these, so only their markup tells of it.
 const HINTS = "[tabindex='0'], [data-action], [data-toggle], [data-bs-toggle], [jsaction]";
@@ -88,24 +91,33 @@ export class Walk {
   unskimmable;
 
   legibility = new Legibility();
-  /** Counts all the characters that were written, and those in dialogs. */
+  /** Counts the characters that were written. */
   written = 0;
-  writtenInDialogs = 0;
+  /** The weights of the view so far: of its page, and of its dialogs. */
+  weights = { page: 0, dialogs: 0 };
 
   /** @param {Walking} walking */
-  constructor({ limit, outline, parts, foldable = 0, isFocus }) {
+  constructor({ limit, outline, view = 0, foldable = 0, isFocus }) {
     this.all = new Sheet(limit);
     this.visible = new Sheet(limit);
     this.outline = outline;
     this.foldable = foldable;
     this.isFocus = isFocus;
-    this.root = parts ? /** @type {Part} */ (/** @type {unknown} */ ({ children: [], display: "block", box: new DOMRect() })) : undefined;
+    this.viewRoom = view;
+    this.root = view ? /** @type {Part} */ (/** @type {unknown} */ ({ children: [], display: "block", box: new DOMRect() })) : undefined;
     if (document.documentElement) this.visit(document.documentElement, { ...TOP_PLACE, part: this.root });
   }
 
-  /** @param {Place} place A view begins with its dialogs, wherever they stand in the document. */
+  /** @param {Place} place Says whether the view has enough. It begins with its dialogs, wherever they stand, and ends with a whole row. */
   isLate(place) {
-    return this.all.full && !(place.part && place.dialog && this.writtenInDialogs < this.all.limit);
+    return !place.part || (!place.earlyRow && (place.dialog ? this.weights.dialogs : this.weights.page) > this.viewRoom);
+  }
+
+  /** @param {number} weight @param {Place} place */
+  weigh(weight, place) {
+    if (place.dialog) this.weights.dialogs += weight;
+    else if (place.control && this.foldable > 0 && !place.earlyRow && !this.isLate(place)) this.foldable -= weight;
+    else this.weights.page += weight;
   }
 
   /** @param {Element} el @param {DOMRect} box @param {CSSStyleDeclaration} style @param {Place} outer @param {Partial<Part>} more */
@@ -124,11 +136,7 @@ export class Walk {
     if (!place.part || (late && !inView)) return;
     const size = text.trim().length;
     this.written += size;
-    if (place.dialog) this.writtenInDialogs += size;
-    if (place.control && !late && this.foldable > 0 && !place.part.el.closest("td")) {
-      this.foldable -= size;
-      this.all.limit += size;
-    }
+    this.weigh(size, place);
     place.part.children.push({ text: text.replace(/[\u00ad\u200b]/g, ""), inView, late, verbatim });
   }
 
@@ -158,7 +166,7 @@ export class Walk {
 
   /** @param {Element} el @param {Place} place */
   maySkim(el, place) {
-    return this.isLate(place) && !place.inRow && !(this.unskimmable ??= unskimmable()).has(el);
+    return this.all.full && this.isLate(place) && !place.inRow && !(this.unskimmable ??= unskimmable()).has(el);
   }
 
   /** @param {Element} list @param {Place} place Spares a long list the measuring of each row. */
@@ -183,18 +191,20 @@ export class Walk {
     const box = el.getBoundingClientRect();
     if (this.skim(el, box, outer)) return;
     const style = getComputedStyle(el);
-    const { display } = style;
+    const { display, position } = style;
     const kind = declaredKind(el);
     const where = standing(box);
-    const hiding = hidingOf(el, style, box, outer);
+    const hiding = display === "none" ? "display" : hidingOf(style, box, outer);
     if (hiding && showsOnHover(el, hiding)) return this.visitHoverOnly(el, box, style, outer);
     if (hiding === "display" || isCollapsed(el, style)) return this.visitCollapsed(el, box, style, outer);
     // A drawer that is shut waits beside the screen.
-    if (!kind && where !== IN_VIEW && box.width > 0 && box.height > 0 && isPinned(el, style, outer)) return this.visitEscaped(el, outer);
-    const place = placeOf(el, style, box, hiding, outer);
+    const pinned = isPinned(el, position, outer);
+    if (pinned && !kind && where !== IN_VIEW && box.width > 0 && box.height > 0) return this.visitEscaped(el, outer);
+    const place = placeOf(el, style, { box, hiding, pinned, position }, outer);
     const inView = where === IN_VIEW || display === "contents" || outer.inRow;
     place.control ||= kind !== undefined;
     place.part = this.addPart(el, box, style, outer, { display, inView, served: outer.delegated, ownCursor: place.cursor === outer.cursor ? "" : place.cursor });
+    place.earlyRow ||= place.part !== undefined && !place.part.late && isShortRow(el, box);
     if (isFrame(el)) return this.visitFrame(el, box, place);
     if (this.outline && !this.all.full && el.matches(OUTLINE)) this.add(el, "outline", where, place);
     const unseen = (place.faded && style.pointerEvents === "none") || (place.away && kind !== "check" && kind !== "file" && !surfaceOf(el));
@@ -208,13 +218,17 @@ export class Walk {
     if (place.control || unseen) this.visitChildren(el, style, inView, place);
     else this.visitUndeclared(el, style, box, inView, outer, place);
     this.write(gap, inView);
-    if (place.part) place.part.size = this.written - written;
+    if (!place.part) return;
+    place.part.size = this.written - written;
+    if (place.part.late && !inView && !place.part.children.length) outer.part?.children.pop();
   }
 
   /** @param {Element} el @param {number} where @param {Place} place */
   addControl(el, where, place) {
     this.add(el, "control", where, place);
-    if (place.part) place.part.control = true;
+    if (!place.part) return;
+    place.part.control = true;
+    if (NATIVE_CONTROLS.has(el.localName)) this.weigh(CONTROL_WEIGHT, place);
   }
 
   /** @param {Element} el @param {DOMRect} box @param {CSSStyleDeclaration} style @param {Place} outer */
@@ -232,9 +246,12 @@ export class Walk {
 
   /** @param {Element} el @param {DOMRect} box @param {CSSStyleDeclaration} style @param {Place} outer Its controls rank last. */
   visitHoverOnly(el, box, style, outer) {
+    // They do not count against what is around them being a control, such as the item that opens their menu.
+    const { controls } = this;
     for (const control of controlsRevealedIn(el)) {
       this.addControl(control, ABOVE, { ...outer, part: this.addPart(control, box, style, outer, { onHover: true }) });
     }
+    this.controls = controls;
   }
 
   /** @param {Element} el @param {DOMRect} box @param {Place} place */

@@ -118,8 +118,11 @@ function nameInTable(field) {
 
 /** @param {Mention} mention @param {{label: string, kind: string}} state */
 function viewName({ el, what, shown, concealing }, { label, kind }) {
+  if (shown && shown === label) return label;
   if (shown && (what === "holder" || concealing)) return shown.slice(0, LONGEST_NAME);
   if (kind === "text" && !el.matches(FIELDS) && !nameOf(el) && label === tidy(el.getAttribute("class"))) return "Editor";
+  // It must not take the name of the link in the next cell.
+  if (el.matches("td:first-child:has(+ td a, + td button) [type=checkbox]") && !nameOf(el) && !tidy(el.closest("td")?.textContent)) return "Select row";
   if (el.matches(CELLS) && !textOf(el)) return nameOf(el);
   if (!shown && !nameOf(el) && (kind === "button" || kind === "link") && iconOf(el)) return `${iconOf(el)} icon`;
   // An icon often has the words that stand beside it.
@@ -134,6 +137,12 @@ function describePlace({ el, what }) {
   return { kind: what, name: name.slice(0, LONGEST_NAME), note, ref: rememberPlace(el) };
 }
 
+/** @param {Record<string, unknown>} fields Leaves out what the Go side takes for granted, which is most of a long view. */
+function withoutBlanks(fields) {
+  for (const name in fields) if (!fields[name] && name !== "checked" && name !== "expanded") fields[name] = undefined;
+  return fields;
+}
+
 /** @param {Mention[]} mentions @param {string} focus */
 function describeMentions(mentions, focus) {
   const focused = focusedElement();
@@ -146,10 +155,10 @@ function describeMentions(mentions, focus) {
     const ref = remember(el, state.label, (named.get(state.label)?.length ?? 0) > 1);
     const drawn = el instanceof SVGElement || el.localName === "canvas";
     const boxed = drawn || (!shown && !declaredKind(el) && !nameOf(el) && !el.matches(CELLS) && !el.querySelector("[title]"));
-    const { x, y, width, height } = el.getBoundingClientRect();
+    const box = boxed && !onHover ? el.getBoundingClientRect() : undefined;
     const label = drawn ? shapeName(el, shown) : viewName(mention, state);
-    const extra = what === "control" && state.kind !== "text" && shown !== state.value && !fold(label).includes(fold(shown));
-    return [mention, {
+    const extra = what === "control" && state.kind !== "text" && shown !== label && shown !== state.value && !fold(label).includes(fold(shown));
+    return [mention, withoutBlanks({
       ...state, ref, name: label, row: rowMark(ref), shown: extra ? shown : undefined,
       longestName: what === "holder" ? LONGEST_HOLDER_NAME : undefined,
       valueFollows: state.kind === "text" && state.value.length > LONGEST_VALUE,
@@ -157,9 +166,9 @@ function describeMentions(mentions, focus) {
       ...(state.kind !== "check" && el.ariaSelected === "true" && { checked: undefined, note: "selected" }),
       ...(boxed && (el.localName === "canvas" || el.querySelector("canvas")) && { note: "canvas" }),
       focused: el === focused && state.kind === "text" && (window === top || document.hasFocus()),
-      box: boxed && !onHover ? [x, y, width, height] : undefined,
+      box: box && [box.x, box.y, box.width, box.height],
       colour: boxed ? colourOf(el) : undefined,
-    }];
+    })];
   }));
 }
 
@@ -176,9 +185,9 @@ export function viewOf(walk, span, focus) {
   const described = describeMentions(lines.flatMap(({ pieces }) => pieces.flatMap(({ mention }) => mention ?? [])), focus);
   return {
     skipped,
-    more: more || walk.all.full,
+    more: more || walk.weights.page > walk.viewRoom,
     unmatched: Boolean(focus) && long && !found,
-    lines: lines.map((line) => ({
+    lines: lines.map((line) => withoutBlanks({
       ...line,
       header: undefined,
       links: isLinksOnly(line),

@@ -24,7 +24,9 @@
  * @property {Line} [header] its table's first row
  */
 
-const MENTION_WEIGHT = 10;
+// About the bytes that an id and a cell's edge take.
+const MENTION_WEIGHT = 16;
+const CELL_WEIGHT = 3;
 const LONGEST_LINE = 1000;
 const LONGEST_WORD = 200;
 
@@ -116,7 +118,7 @@ export class LineWriter {
     this.trim();
     const line = this.line(from);
     line.pieces.push({ cell: true });
-    line.weight++;
+    line.weight += CELL_WEIGHT;
   }
 
   /** @param {() => void} write Keeps what it writes on one line. */
