@@ -124,7 +124,7 @@ export function rowOf(el) {
 
 /** @param {Element} el @param {number} own */
 function wordsOutsideControls(el, own) {
-  if (el.childElementCount > 20) return true;
+  if (el.childElementCount > 20 || el.localName === "body") return true;
   const inButtons = Array.from(el.querySelectorAll("button"), (button) => tidy(button.textContent).replaceAll(" ", "").length);
   return tidy(el.textContent).replaceAll(" ", "").length > Math.max(own, inButtons.reduce((a, b) => a + b, 0));
 }

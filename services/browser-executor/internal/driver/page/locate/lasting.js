@@ -85,7 +85,9 @@ function waysTo(el, value, scope) {
     const found = byWays(way, scope);
     return found.length === 1 && found[0] === el;
   };
-  const ways = (read ? [] : namedWays(el)).filter(findsIt).slice(0, 1);
+  // A search by text reads the whole page, so it is made only if no earlier way will do.
+  const byName = read ? undefined : namedWays(el).find(findsIt);
+  const ways = byName ? [byName] : [];
   // What has no name to check gets one way alone, and that the most telling.
   const selectors = read ? [...ownSelectors(el), ...introducedWays(el, value)] : [];
   const most = caption ? MOST_WAYS : 1;
