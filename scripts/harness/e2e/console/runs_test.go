@@ -199,3 +199,24 @@ func TestAMisspeltPoolIsMendedAndOneRunIsFoundAmongMany(t *testing.T) {
 	p.open("?since=yesterday")
 	p.sees("“From” must be a day")
 }
+
+func TestASitesRuleIsKeptAndARecipesRunIsRepeated(t *testing.T) {
+	a := server.NewAccount(t)
+	p := arrive(t, a, "/sites")
+	p.fill("Name", "bank", "Origin", bank)
+	p.press("Add site")
+	p.fill("Address", "/login")
+	p.press("Add rule")
+	p.sees("Remove the read")
+	p.inspect("site")
+
+	a.Put(t, "/api/recipes/knock", rig.M{"steps": []rig.M{{"action": "navigate", "url": bank}, click("button", "Sign in")}}).OK(t)
+	id := a.StartRun(t, rig.M{"runtime": "script", "recipe": "knock"})
+	awaitSuccess(t, a, id)
+	p.open("?q=knock")
+	p.press("Recipe knock@1")
+	p.press("Repeat")
+	p.press("Start run")
+	again := awaitSuccess(t, a, p.run())
+	rig.Equal(t, "a new run of the same version", again.Str("id") != id && again.Str("recipe") == "knock@1", true)
+}

@@ -102,6 +102,10 @@ func (v *visit) pastedScript() (api.RunRequest, error) {
 func (v *visit) repeatedRequest() (api.RunRequest, error) {
 	r, err := v.core.Request(v.ctx, v.who, v.text("repeat"))
 	was := r
+	if r.Recipe != "" {
+		// It names its version, which has the steps.
+		r.Steps, r.Gaps = nil, nil
+	}
 	r.StartBy, r.Prompt, r.StartURL, r.MaxCalls, r.Policy.ApproveWrites, r.Variables = nil, "", "", 0, false, maps.Clone(r.Variables)
 	for name := range r.Variables {
 		if value := v.r.PostForm.Get(variablePrefix + name); value != "" || !core.SecretVariable(was, name) {

@@ -59,8 +59,8 @@ func optionValue(option *html.Node) string {
 	return ownWords(option)
 }
 
-// fieldName matches what may be a field's name in an error: its first word, or any with an underscore. Quoted text is passed over.
-var fieldName = regexp.MustCompile(`"[^"]*"|^\w+|\b[a-z]+(_[a-z]+)+\b`)
+// fieldName matches what may be a field's name in an error: a first word that a rule is stated of, or any with an underscore. Quoted text is passed over.
+var fieldName = regexp.MustCompile(`"[^"]*"|^\w+ (must|is|has|may|cannot|needs)\b|\b[a-z]+(_[a-z]+)+\b`)
 
 // reword puts the labels of a form in place of its fields' names in the page's error, and marks those fields.
 func reword(page *html.Node, fields []*html.Node) {
@@ -70,15 +70,16 @@ func reword(page *html.Node, fields []*html.Node) {
 		return
 	}
 	message := spans[at].FirstChild
-	message.Data = fieldName.ReplaceAllStringFunc(message.Data, func(word string) string {
+	message.Data = fieldName.ReplaceAllStringFunc(message.Data, func(match string) string {
+		word, _, _ := strings.Cut(match, " ")
 		for _, field := range fields {
 			if label := enclosing(field, atom.Label); label != nil && strings.EqualFold(attribute(field, "name"), word) {
 				setAttribute(field, "aria-invalid", "true", true)
 				setAttribute(field, "aria-describedby", "problem", true)
-				return "“" + ownWords(label) + "”"
+				return "“" + ownWords(label) + "”" + strings.TrimPrefix(match, word)
 			}
 		}
-		return word
+		return match
 	})
 }
 

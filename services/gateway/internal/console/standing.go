@@ -48,7 +48,7 @@ func summaryOf(r api.Run) string {
 	case need != nil && need.Ready && need.Type == api.NeedCredential:
 		return fmt.Sprintf("The run asked for the credential %q for %s. One is stored: correct it if it is wrong, then continue.", need.Details.Name, need.Details.Origin)
 	case need != nil:
-		return run.Explain(need.Need)
+		return strings.TrimSuffix(run.Explain(need.Need), " Answer in the console, then continue.")
 	case r.Result != nil:
 		return r.Result.Summary
 	case r.Preparation.State == api.PreparationUnknown:
@@ -61,14 +61,24 @@ func summaryOf(r api.Run) string {
 	return ""
 }
 
-// titleOf is the beginning of a run's goal.
+// titleOf is what a run is called in a list.
 func titleOf(r api.Run) string {
+	if r.BatchID != "" {
+		return fmt.Sprintf("Row %d: %s", r.BatchRow, jobOf(r))
+	}
+	return jobOf(r)
+}
+
+// jobOf is the beginning of a run's goal, or else its recipe or its site.
+func jobOf(r api.Run) string {
 	const longest = 140
 	switch goal := []rune(strings.Join(strings.Fields(r.Prompt), " ")); {
 	case len(goal) > longest:
 		return string(goal[:longest]) + "…"
 	case len(goal) > 0:
 		return string(goal)
+	case r.Recipe != "":
+		return "Recipe " + r.Recipe
 	}
 	if start, err := url.Parse(r.StartURL); err == nil && start.Host != "" {
 		return "Script on " + start.Host

@@ -49,12 +49,6 @@ func (s runStory) Variable(name string) string {
 	return s.Request.Variables[name]
 }
 
-// RecipeName is the saved recipe's name, without its version.
-func (s runStory) RecipeName() string {
-	name, _, _ := strings.Cut(s.Request.Recipe, "@")
-	return name
-}
-
 // PersonName is a person's name. An id that is nobody's was a session of the account's shared sign-in.
 func (s runStory) PersonName(id string) string {
 	if name := s.NameOf(id); name != id {

@@ -78,7 +78,7 @@ func mentions(r api.Run, words []string) bool {
 	if len(words) == 0 {
 		return true
 	}
-	texts := []string{r.ID, r.RootRunID, r.IdempotencyKey, r.Prompt, r.StartURL, narrate.Readable(r.Metadata)}
+	texts := []string{r.ID, r.RootRunID, r.IdempotencyKey, r.Prompt, r.StartURL, r.Recipe, r.BatchID, narrate.Readable(r.Metadata)}
 	if r.Result != nil {
 		texts = append(texts, r.Result.Code, r.Result.Summary, narrate.Readable(r.Result.Data))
 	}

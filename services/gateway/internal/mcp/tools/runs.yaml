@@ -79,6 +79,7 @@ tools:
         before: { type: string, description: The next_before of the previous page. }
         status: { type: string, enum: [queued, preparing, running, waiting_for_input, continued, completed, failed, cancelled], description: Only runs with this status. }
         computer_id: { type: string, description: Only runs on this computer. }
+        q: { type: string, description: "Only runs with all these words in their goal, recipe, first page, key, metadata or result." }
         since: { type: string, format: date-time, description: Only runs made at or after this time. }
         until: { type: string, format: date-time, description: Only runs made at or before this time. }
 
