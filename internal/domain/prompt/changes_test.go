@@ -49,7 +49,7 @@ func TestOnlyWhatChangedIsToldOfTheSamePage(t *testing.T) {
 	s.visit(page)
 
 	s.act("click", page)
-	wantIn(t, last(s.ask()), "The page has not changed.")
+	wantIn(t, last(s.ask()), `The page "Page 1" has not changed.`)
 
 	page = edited(page, `"Item 7"`, `"Item seven"`)
 	page.Messages = []string{"Not saved"}

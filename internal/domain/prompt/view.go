@@ -84,7 +84,7 @@ func (v view) changesSince(base *browser.Page) string {
 	if facts := title(p) + tabs(p); facts != title(base)+tabs(base) {
 		about = facts + about
 	}
-	out := "The page has not changed."
+	out := "The page " + quote(clip(p.Title, longestName)) + " has not changed."
 	if about+lines != "" {
 		out = "What changed on the page:\n" + untrusted(defused((about + lines)[1:]))
 	}
