@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"unsafe"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -17,9 +18,9 @@ var jsonStart = regexp.MustCompile(`^\s*(\{\s*["}]|\[\s*[\[{\]])`)
 
 // ReadJSON reads a list of objects, a list of lists whose first is the header,
 // or one object a line. A number stays as it is written, null is an empty cell,
-// and a list or an object is its JSON text.
+// and a list or an object is its JSON text. The table shares its memory with text, which must not change.
 func ReadJSON(text []byte) (batch.Table, error) {
-	r := jsonReader{decoder: jsontext.NewDecoder(bytes.NewBuffer(text))}
+	r := jsonReader{decoder: jsontext.NewDecoder(bytes.NewBuffer(text)), text: unsafe.String(unsafe.SliceData(text), len(text))} //nolint:gosec // nothing changes the text
 	listed := r.decoder.PeekKind() == '['
 	if listed {
 		_, _ = r.decoder.ReadToken() // it has been peeked at
@@ -53,6 +54,7 @@ func ReadJSON(text []byte) (batch.Table, error) {
 type jsonReader struct {
 	builder
 	decoder *jsontext.Decoder
+	text    string
 	// positional says that rows are lists, under a header.
 	positional bool
 }
@@ -147,6 +149,10 @@ func (r *jsonReader) cell() (string, error) {
 	switch {
 	case err != nil || value.Kind() == 'n':
 		return "", err
+	case value.Kind() == '"' && bytes.IndexByte(value, '\\') < 0:
+		// A copy of each cell would double the memory that the largest batch takes.
+		start := int(r.decoder.InputOffset()) - len(value) + 1
+		return r.text[start : start+len(value)-2], nil
 	case value.Kind() == '"':
 		text, err := jsontext.AppendUnquote(nil, value)
 		return string(text), err

@@ -72,7 +72,7 @@ func newBatchPage(v *visit) error {
 // uploadBatch stores a batch paused, so that the person sees its rows as they were understood before any runs.
 func uploadBatch(v *visit) error {
 	run, err := v.work()
-	name, data, unread := v.file("rows")
+	name, data, unread := v.file("spreadsheet")
 	if err = cmp.Or(err, unread); err != nil {
 		return err
 	} else if name == "" {
