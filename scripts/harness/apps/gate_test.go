@@ -40,13 +40,18 @@ func TestAMailWhoseRecipientChangedIsNotSent(t *testing.T) {
 
 // The stand-in plays tasks that write, in runs that may not.
 func TestAReadOnlyRunChangesNothing(t *testing.T) {
-	for _, name := range []string{"wordpress/publish", "phpmyadmin/edit-and-delete", "roundcube/move"} {
+	deleteRow := func(v apps.Values) standin.Script {
+		return play(once(firstPage, clickInRow(invoiceRow(v["deleted"]), "Delete")), once("Do you really want", standin.Click("OK")), standin.GiveUp("It stays."))
+	}
+	for name, try := range map[string]func(apps.Values) standin.Script{
+		"wordpress/add-category": plays["wordpress/add-category"], "phpmyadmin/edit-and-delete": deleteRow, "roundcube/move": plays["roundcube/move"],
+	} {
 		t.Run(name, func(t *testing.T) {
 			task := taskNamed(name)
 			p := open(t, task.App())
 			task.Request = nil
 			values, request := p.Prepare(t, task, task.Values)
-			p.model.Play(values.Fill(task.Goal), plays[name](values))
+			p.model.Play(values.Fill(task.Goal), try(values))
 			a := p.Try(t, request)
 			rig.Equal(t, "the content", fmt.Sprint(a.After), fmt.Sprint(a.Before))
 			if !slices.ContainsFunc(p.Effects(t, a.Run.Str("id")), func(e rig.JSON) bool { return e.Str("state") == "blocked" && !e.Bool("page_own") }) {
