@@ -49,6 +49,8 @@ func TestASpreadsheetIsShownTriedAndApprovedAsOneTable(t *testing.T) {
 	p.press("Approve the ticked rows")
 	p.press("Review 1 request")
 	p.press("Refuse the ticked rows")
+	// The batch counts as waiting until the refused row has stopped.
+	p.sees("Cancelled 1")
 	rig.Equal(t, "the rows cancelled", a.AwaitBatch(t, id, "completed").Int("counts.cancelled"), 1)
 	for row, want := range []int{1, 1, 0, 1} {
 		rig.Equal(t, "the orders of a row", ordersTo(fmt.Sprint(street, " ", row+1)), want)
