@@ -185,8 +185,7 @@ func (c *Core) AnswerRow(ctx context.Context, who Caller, runID, fingerprint str
 		_, err := c.Continue(ctx, who, runID, api.ContinueRequest{IdempotencyKey: "approved"})
 		return err
 	}
-	_, _, err := c.amendRun(ctx, who.Actor(), who.Account, runID, func(r *run.Run) ([]fact.Fact, error) { return r.Cancel(), nil })
-	return err
+	return c.endRun(ctx, who, runID)
 }
 
 // EraseBatch removes the cells and the runs of an ended batch of any account.
