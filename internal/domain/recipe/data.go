@@ -42,7 +42,9 @@ var askingWords = regexp.MustCompile(`(?i)(^|[.,:;] |\b(and|then) )(report|tell|
 
 // answeredInWords reports whether what a run was for is in its summary: it read a file, or it was asked something and produced nothing else.
 func (d *draft) answeredInWords() bool {
-	produced := len(d.downloads) > 0 || slices.ContainsFunc(d.steps, func(s *step) bool { return s.As != "" || len(s.required(true)) > 0 })
+	produced := len(d.downloads) > 0 || slices.ContainsFunc(d.steps, func(s *step) bool {
+		return s.As != "" || (script.MayWrite(s.Action) && slices.ContainsFunc(slices.Concat(s.during, s.late), (*sent).matters))
+	})
 	return d.readFile || (!produced && askingWords.MatchString(d.values.goal))
 }
 

@@ -22,12 +22,14 @@ var (
 	successWords = regexp.MustCompile(`(?i)\b(success\w*|thanks?|saved|created|added|updated|deleted|removed|sent|published|placed|submitted|uploaded|` +
 		`moved|complete|completed|confirmed|received|booked|paid|done|affected|ordered|registered|approved|sucesso|salvo|criado|enviado|guardado|creado|gespeichert|enregistré)\b|成功|已`)
 	// Words that tell of a fault, or of something still under way, show no success.
-	doubtfulWords = regexp.MustCompile(`(?i)\b(error|fail\w*|invalid|cannot|could not|not saved|denied|warning|loading|saving|sending|uploading|please wait|just now|ago)\b|…$|\.\.\.$`)
+	doubtfulWords = regexp.MustCompile(`(?i)\b(error|fail\w*|invalid|cannot|could not|not saved|denied|warning|loading|saving|sending|uploading|please wait|just now|^now$|ago)\b|…$|\.\.\.$`)
 	firstSentence = regexp.MustCompile(`^.+?[.!。](\s|$)`)
 	// volatile is a word with a digit in it, and the noun that a count would put in the plural, a file's name, or a word of a date.
 	volatile = regexp.MustCompile(`(^|\s)\d+ \pL+(\(s\))?|\S*\d\S*|\S+\.(txt|csv|pdf|xlsx?|docx?|png|jpe?g|zip|json|xml)\b|\b(Jan|Febr?)(uary)?\b|\b(Mar(ch)?|Apr(il)?|May|June?|July?|Aug(ust)?|(Sept?|Nov|Dec)(ember)?|Oct(ober)?|(Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)\b`)
 	// numbered is a record's number, as against a count of something.
-	numbered     = regexp.MustCompile(`(\pL |#)\d+( (was|is|has)\b|[.!]?$)`)
+	numbered = regexp.MustCompile(`(\pL |#)\d+( (was|is|has)\b|[.!]?$)`)
+	// fileName is the last segment of an address that names a document, and no page of the site's own.
+	fileName     = regexp.MustCompile(`(//.*)/[^/?]+\.(txt|csv|pdf|xlsx?|docx?|md|ipynb|ya?ml)($|\?)`)
 	placeholders = regexp.MustCompile(`\{\{[^{}]*\}\}`)
 )
 
@@ -52,7 +54,7 @@ func (d *draft) expectation(s *step) *browser.Action {
 			// One word, such as a column's "Published", is on many pages.
 			{successWords.MatchString(own), 4}, {successWords.MatchString(own) && strings.Contains(text, " "), 4},
 			{successWords.MatchString(own) && strings.ContainsAny(line, ".!"), 2},
-			{own != text, 3}, {len(lines) <= fewLines || (i == 0 && exact), 1},
+			{own != text, 3}, {len(own) > shortestTelling && (len(lines) <= fewLines || (i == 0 && exact)), 1},
 		} {
 			if sign.there {
 				score += sign.weight
@@ -64,7 +66,7 @@ func (d *draft) expectation(s *step) *browser.Action {
 	}
 	if to := d.pattern(withoutFragment(s.after.url)); bestScore <= 1 && s.after.url != "" && to != d.pattern(withoutFragment(s.before.url)) &&
 		!slices.ContainsFunc(s.during, func(w *sent) bool { return d.pattern(w.URL) == to }) {
-		return &browser.Action{Verb: browser.Expect, URL: to}
+		return &browser.Action{Verb: browser.Expect, URL: fileName.ReplaceAllString(to, "$1/*$3")}
 	}
 	return best
 }

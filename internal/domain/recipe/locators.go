@@ -15,6 +15,9 @@ import (
 	"github.com/ramtrail/ramtrail/pkg/browser"
 )
 
+// sentenceSpaces is how many spaces make a cell a sentence about a record, such as a question before it is deleted.
+const sentenceSpaces = 4
+
 // locator finds a target again. Its row, and words that the run typed or was told, follow variables.
 func (v *values) locator(t browser.Target) browser.Locator {
 	l := t.Locator
@@ -27,7 +30,9 @@ func (v *values) locator(t browser.Target) browser.Locator {
 	if l.Row = nil; row != nil {
 		for _, column := range slices.Sorted(maps.Keys(*row)) {
 			// A row that labels a field or a value is part of the page, and not a record.
-			if text := (*row)[column]; v.isRecord(t, text) && !strings.Contains(text, "{{") {
+			if text := (*row)[column]; strings.Count(text, " ") >= sentenceSpaces && v.words(text) != text {
+				(*row)[column] = v.words(text)
+			} else if v.isRecord(t, text) && !strings.Contains(text, "{{") {
 				(*row)[column] = v.name(columnName(column), text)
 				name := strings.Trim((*row)[column], "{}")
 				following[name], v.keys[name] = text, text

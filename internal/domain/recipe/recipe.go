@@ -12,6 +12,7 @@ import (
 	"github.com/ramtrail/ramtrail/internal/domain/action"
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/internal/domain/run"
+	"github.com/ramtrail/ramtrail/internal/domain/script"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 	"github.com/ramtrail/ramtrail/pkg/fault"
@@ -237,6 +238,10 @@ func (d *draft) finish() (steps []browser.Action, gaps []api.Gap) {
 	steps, gaps = []browser.Action{}, []api.Gap{}
 	counts := []int{0}
 	for _, s := range d.steps {
+		if s.Verb == browser.Wait && !s.written {
+			// What it waits for may be named only by a later step.
+			s.Text = script.Generalize(s.Text, browser.PlainText, d.values.distinctive())
+		}
 		if !s.dropped {
 			steps = append(steps, s.Action)
 			if !s.written && !s.Optional && byPosition(s.Action) {

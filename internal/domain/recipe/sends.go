@@ -24,6 +24,8 @@ type ledger struct {
 	pending []*sent
 	// shown are the steps that a person did in the current run.
 	shown []*step
+	// unasked has, by method and pattern, the steps around which the page sent a write by itself.
+	unasked map[string][]*step
 }
 
 func (d *draft) record(w action.Write) {
@@ -83,9 +85,9 @@ func (s *step) didNothing() bool {
 }
 
 // required is the writes that a step must send again. Last says that no later step has any.
-func (s *step) required(last bool) []*sent {
+func (s *step) required(last bool, background func(*sent) bool) []*sent {
 	only := func(writes []*sent, keep func(*sent) bool) []*sent {
-		return slices.DeleteFunc(slices.Clone(writes), func(w *sent) bool { return !keep(w) })
+		return slices.DeleteFunc(slices.Clone(writes), func(w *sent) bool { return !keep(w) || background(w) })
 	}
 	during, late := only(s.during, (*sent).matters), only(s.late, (*sent).matters)
 	approved := only(slices.Concat(during, late), func(w *sent) bool { return w.ApprovedBy != "" })
@@ -109,6 +111,24 @@ func (s *step) required(last bool) []*sent {
 	return late[:min(1, len(late))]
 }
 
+// isBackground reports whether a step's write is one that the page also sends when no step asks it to, such as a saving of its layout.
+func (d *draft) isBackground(w *sent, by *step) bool {
+	if w.Navigation || w.ApprovedBy != "" {
+		return false
+	}
+	if d.writes.unasked == nil {
+		d.writes.unasked = map[string][]*step{}
+		for _, s := range d.steps {
+			for _, other := range slices.Concat(s.during, s.late) {
+				if key := other.Method + d.pattern(other.URL); other.Own || !script.MayWrite(s.Action) || slices.Contains(s.late, other) {
+					d.writes.unasked[key] = append(d.writes.unasked[key], s)
+				}
+			}
+		}
+	}
+	return slices.ContainsFunc(d.writes.unasked[w.Method+d.pattern(w.URL)], func(s *step) bool { return s != by })
+}
+
 // declareWrites gives each step its sends, and one that wrote its expect. It finds the steps that only put a notice away.
 func (d *draft) declareWrites() {
 	last := true
@@ -117,7 +137,10 @@ func (d *draft) declareWrites() {
 			last = last && s.Verb != browser.ForEach && len(script.Required(s.Sends)) == 0
 			continue
 		}
-		required := s.required(last)
+		required := s.required(last, func(w *sent) bool { return d.isBackground(w, s) })
+		if len(required) == 0 && last && s.Verb == browser.Click {
+			required = s.required(last, func(*sent) bool { return false })
+		}
 		if d.closesNotice(i, len(required) > 0 && last) {
 			required, s.Optional, s.TimeoutMS = nil, true, new(script.DismissTimeout)
 		}

@@ -26,7 +26,12 @@ func (d *draft) translate(asked browser.Action, f run.ActionFinished) {
 	if len(f.Targets) > 0 {
 		target = f.Targets[0]
 	}
-	a, complete := d.literalAction(asked).AsStep(f.Targets, d.values.locator)
+	a, complete := d.literalAction(asked).AsStep(f.Targets, func(t browser.Target) browser.Locator {
+		if asked.As != "" {
+			t.Kind = "" // It is read, and not operated.
+		}
+		return d.values.locator(t)
+	})
 	if !complete {
 		d.gap(fmt.Sprintf("A %s at %s left no record of its control. No step repeats it.", asked.Verb, d.page.url))
 		return
@@ -62,7 +67,7 @@ func (d *draft) makeVariables(a *browser.Action, asked browser.Action, target br
 	case browser.Press:
 		a.Key = d.key(asked.Key, target)
 	case browser.Type:
-		a.Text = d.values.declare(cmp.Or(target.Label, "text"), asked.Text, !target.Secret)
+		a.Text = d.values.declare(fieldName(target), asked.Text, !target.Secret)
 	case browser.Wait:
 		// A model waits for words that it guesses, and goes on either way.
 		a.Text, a.Optional = d.values.words(a.Text), a.Text != ""
@@ -130,8 +135,12 @@ func (d *draft) fill(target browser.Target, value json.RawMessage) {
 
 // fieldName is what a field's variable is named after. One with no label of its own is known by its row.
 func fieldName(t browser.Target) string {
-	if l := t.Locator; l.Row != nil && l.Label+l.Name+l.Caption == "" && len(t.Record.Cells) > 0 {
+	switch l := t.Locator; {
+	case l.Label+l.Name+l.Caption != "" || t.Secret:
+	case l.Row != nil && t.Record != nil && len(t.Record.Cells) > 0:
 		return t.Record.Cells[0].Text
+	case t.Label == "" || strings.Contains(t.Label, "-"):
+		return "text" // Its label is only its classes.
 	}
 	return t.Label
 }

@@ -102,7 +102,7 @@ func exchange(value string, old, now apps.Values) string {
 	if strings.HasPrefix(value, "file_") && now["file_id"] != "" {
 		return now["file_id"]
 	}
-	for _, name := range slices.Sorted(maps.Keys(old)) {
+	for _, name := range slices.SortedFunc(maps.Keys(old), func(a, b string) int { return len(old[b]) - len(old[a]) }) {
 		if word := regexp.MustCompile(`(^|\W)` + regexp.QuoteMeta(old[name]) + `($|\W)`); word.MatchString(value) {
 			return word.ReplaceAllString(value, "${1}"+now[name]+"${2}")
 		}

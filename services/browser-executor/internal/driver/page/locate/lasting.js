@@ -15,6 +15,7 @@ const LONGEST_WORDS = 100;
 const MOST_WAYS = 3;
 // Each try searches the page, so an element with no good locator must not cost many.
 const MOST_TRIES = 60;
+const PASSING_TIME = /\bago\b|^(now|just now|today|yesterday)\b|\d:\d\d/i;
 const RECORD_CHANGE = /^\W*(edit|delete|remove|drop|erase|revoke|refund|trash|approve|reject|archive)\W*$/i;
 const RECORD_ACTION = /^\W*(edit|delete|remove|drop|erase|revoke|refund|trash|view|open|details|cancel|approve|reject|pay|archive|download|copy|select)\b/i;
 
@@ -123,7 +124,7 @@ export function pagerTarget(el) {
 /** @param {import("./rows.js").Cell[]} cells @returns {import("./rows.js").Row} */
 function keyOf(cells) {
   const telling = cells.filter(({ text }) => !RECORD_ACTION.test(text));
-  const unique = telling.find((cell) => cell.unique);
+  const unique = telling.find((cell) => cell.unique && !PASSING_TIME.test(cell.text)) ?? telling.find((cell) => cell.unique);
   return Object.fromEntries((unique ? [unique] : telling).map(({ column, text }, i) => [column === "*" && i > 0 ? `*${i + 1}` : column, text]));
 }
 

@@ -120,7 +120,7 @@ export function cardSays(card, row) {
 /** @param {Element} el @param {Row} row Says whether an element belongs to the record with these texts. */
 export function isInRow(el, row) {
   return tableRows(row).some((found) => encloses(found.el, el) || found.cells.some((cell) => cell && encloses(cell, el))) ||
-    (isCardRow(row) && cardSays(cardAround(el), row));
+    (isCardRow(row) && cardSays(el.matches(LIST_ITEMS) ? el : cardAround(el), row));
 }
 
 /** @param {Element} el @returns {{scope: Element, cells: Cell[], column?: string, headed: boolean} | undefined} Describes the record that an element is in. */
@@ -141,7 +141,8 @@ export function recordOf(el) {
     const column = headers[row.cells.findIndex((cell) => cell && encloses(cell, el))];
     return { scope: row.el, cells, column, headed: headers.some((header, i) => header !== String(i + 1)) };
   }
-  const card = cardAround(el);
+  // An item that is itself the control has a name made of all its texts, such as a file's age.
+  const card = el.matches(LIST_ITEMS) && !el.closest(MENU_AREAS) && piecesOf(el).length > 1 ? el : cardAround(el);
   if (!card?.parentElement) return undefined;
   const others = elementsIn(card.parentElement).filter((other) => other !== card && other.localName === card.localName);
   const cells = piecesOf(card).filter((text) => text.length <= LONGEST_CELL && /[\p{L}\p{N}]/u.test(text)).slice(0, MOST_CELLS).map((text) =>
