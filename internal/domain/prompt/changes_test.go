@@ -19,7 +19,7 @@ func edited(p *browser.Page, pairs ...string) *browser.Page {
 
 // act plays a call of a tool that ends on a page.
 func (s *story) act(tool string, page *browser.Page) {
-	call := s.reply(tool + ` {"target_id":"link-1"}`)[0]
+	call := s.reply(tool + ` {"target_id":"link-1","url":"https://example.com/1"}`)[0]
 	var requested run.ActionRequested
 	requested.Action.Verb = browser.Verb(tool)
 	s.add(requested, run.ActionFinished{Call: call, Answer: shows(page)})
@@ -59,6 +59,9 @@ func TestOnlyWhatChangedIsToldOfTheSamePage(t *testing.T) {
 	wantNotIn(t, told, "URL: ", "Item 3")
 
 	s.act("snapshot", page)
+	wantIn(t, last(s.ask()), "URL: ", "Item 3")
+
+	s.act("navigate", page)
 	wantIn(t, last(s.ask()), "URL: ", "Item 3")
 
 	s.act("click", edited(page, "wörd", "other", "Item", "Entry"))

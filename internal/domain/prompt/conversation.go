@@ -189,8 +189,9 @@ func (c *Conversation) finished(f run.ActionFinished) {
 	default:
 		result := outcome(f)
 		result.Text += c.writes.news()
-		result.view.asked = c.pending.Verb == browser.Snapshot
-		result.view.partial = result.view.asked && (c.pending.Offset > 0 || c.pending.Focus != "" || c.pending.MaxChars > 0)
+		reads := c.pending.Verb == browser.Snapshot
+		result.view.asked = reads || c.pending.Verb.Spec().Opens
+		result.view.partial = reads && (c.pending.Offset > 0 || c.pending.Focus != "" || c.pending.MaxChars > 0)
 		c.answer(f.Call, result)
 	}
 }

@@ -16,7 +16,7 @@ import (
 type view struct {
 	page *browser.Page
 	data json.RawMessage
-	// asked says that the model asked to read the page, and partial that it asked for a part.
+	// asked says that the model asked to read or to open the page, and partial that it asked for a part.
 	asked, partial bool
 	// changes is what is said in place of the page, if that is only how it has changed.
 	changes string
