@@ -52,11 +52,14 @@ endif
 
 lint: lint-go lint-js ## Check all Go and JavaScript, and that generated code is current
 
+# With the build's own flags it shares the build's cache.
+LINT := GOFLAGS="$(GOFLAGS) $(FLAGS)" $(TOOLS)/golangci-lint run ./...
+
 lint-go: $(TOOLS)/golangci-lint $(TOOLS)/sqlc
 	$(TOOLS)/sqlc diff -f schemas/sql/sqlc.yaml
-	GOWORK=off $(TOOLS)/golangci-lint run ./...
-	cd scripts/harness && $(TOOLS)/golangci-lint run ./...
-	cd scripts/peers/engines && GOWORK=off $(TOOLS)/golangci-lint run ./...
+	GOWORK=off $(LINT)
+	cd scripts/harness && $(LINT)
+	cd scripts/peers/engines && GOWORK=off $(LINT)
 
 generate: $(TOOLS)/sqlc ## Write the SQL code and the fact schemas anew
 	$(TOOLS)/sqlc generate -f schemas/sql/sqlc.yaml
