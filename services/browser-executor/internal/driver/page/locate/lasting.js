@@ -35,7 +35,11 @@ function namedWays(el) {
   const [role, name, text] = [roleOf(el), nameOf(el), tidy(el.textContent)];
   const isField = !["button", "link"].includes(kindOf(el));
   const label = labelOf(el) || (name ? "" : lastingCaption(el));
+  // A tab or a filter may end in a count, as "Drafts (12)" does. A record's number would be in its address too.
+  const [, counted, count] = name.match(/^(\D+ \()(\d+)\)$/) ?? [];
+  const isCount = counted && ["link", "tab"].includes(role) && !RECORD_ACTION.test(name) && !new RegExp(`\\b${count}\\b`).test(el.getAttribute("href") ?? "");
   return [
+    ...(isCount ? [{ role, name: counted }] : []),
     ...(isField && isUsableName(label) ? [{ label, exact: true }] : []),
     ...(role && isUsableName(name) ? [{ role, name, exact: true }] : []),
     ...(!isField && isUsableName(text) ? [{ text, exact: true }] : []),
@@ -104,6 +108,7 @@ function waysTo(el, value, scope) {
   const [first, ...or] = ways;
   if (!first) return undefined;
   const named = first.name ?? first.label ?? first.text;
+  if (named && !first.exact) return first;
   return { ...first, ...(caption && caption !== named && (or.length || !named) && { caption }), ...(or.length && { or }) };
 }
 
