@@ -101,6 +101,9 @@ func (s *step) required(last bool, background func(*sent) bool) []*sent {
 	case script.Edits(s.Action) && !last:
 		// Typing sets off suggestions and drafts, which depend on its pace.
 		return approved
+	case s.Count == 2 && !last:
+		// A double click opens something, and what that sends may be only for the first time.
+		return approved
 	case len(during) > 0 && s.after.url != s.before.url:
 		return during[:1]
 	case len(during) > 0:
@@ -113,7 +116,9 @@ func (s *step) required(last bool, background func(*sent) bool) []*sent {
 
 // isBackground reports whether a step's write is one that the page also sends when no step asks it to, such as a saving of its layout.
 func (d *draft) isBackground(w *sent, by *step) bool {
-	if w.Navigation || w.ApprovedBy != "" {
+	// A yes also covers what the page sends beside the write that was asked about.
+	first := slices.IndexFunc(by.during, (*sent).matters)
+	if w.Navigation || (w.ApprovedBy != "" && (first < 0 || by.during[first] == w)) {
 		return false
 	}
 	if d.writes.unasked == nil {

@@ -5,6 +5,7 @@ package script
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -139,7 +140,11 @@ func Forgiven(steps []browser.Action, at Position) Position {
 func Describe(step browser.Action) string {
 	l := step.Aim()
 	what := string(step.Verb)
-	for _, target := range []string{l.Label, l.Name, l.Text, l.Caption, l.Column, l.Selector, step.URL, step.In} {
+	var row []string
+	if l.Row != nil {
+		row = slices.Sorted(maps.Values(*l.Row))
+	}
+	for _, target := range []string{l.Label, l.Name, l.Text, l.Caption, l.Column, l.Selector, strings.Join(row, ", "), step.URL, step.In} {
 		if target != "" {
 			what += fmt.Sprintf(" %q", target)
 			break
