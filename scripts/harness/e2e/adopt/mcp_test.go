@@ -114,8 +114,8 @@ func TestAKeySeesOnlyItsTools(t *testing.T) {
 		t.Error("an observer listed the computers")
 	}
 	restricted, id := account.NewKey(t, rig.M{"purpose": "runner", "restricted": true})
-	if names, schemas := list(restricted); len(names) != 27 || slices.Contains(names, "browser") || strings.Contains(schemas, `"authorize"`) {
-		t.Errorf("a restricted key sees %v, with %s", names, schemas)
+	if names, schemas := list(restricted); len(names) != 30 || slices.Contains(names, "browser") || strings.Contains(schemas, `"authorize"`) {
+		t.Errorf("a restricted key sees %d tools, %v, or the field authorize", len(names), names)
 	}
 	request := account.Request(rig.M{"runtime": "agent", "prompt": "Buy", "allow_mutations": true, "policy": rig.M{"authorize": []string{"purchase"}}})
 	if answer, result := use(t, connect(t, overHTTP(restricted), nil), "run_start", request); !result.IsError || answer.Str("code") != "forbidden" {

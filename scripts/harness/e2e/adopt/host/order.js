@@ -50,7 +50,7 @@ async function follow(run_id) {
 }
 
 const { tools } = await client.listTools();
-assert.equal(tools.length, 16);
+assert.equal(tools.length, 31);
 assert.match(client.getInstructions(), /run_start/);
 
 const computer_id = (await call("computers_list")).computers[0].id;
