@@ -65,7 +65,9 @@ func TestAFileFromDriveGoesBackByteForByte(t *testing.T) {
 		file := regexp.MustCompile(`"file_id": ?"([^"]+)"`).FindStringSubmatch(r.Text())[1]
 		return askGoogle("POST", "/upload"+googletest.Files, rig.M{"file_id": file, "body": rig.M{"name": "copy.pdf"}})(r)
 	}
-	id, part := agent(t, a, rig.M{"allow_mutations": true}, search, search, askGoogle("GET", googletest.Files+"/1?alt=media", rig.M{}), upload, upload, upload, report)
+	// A recipe names the same file so, and the yes still holds.
+	uploadLast := askGoogle("POST", "/upload"+googletest.Files, rig.M{"file_id": "last_download", "body": rig.M{"name": "copy.pdf"}})
+	id, part := agent(t, a, rig.M{"allow_mutations": true}, search, search, askGoogle("GET", googletest.Files+"/1?alt=media", rig.M{}), upload, upload, uploadLast, report)
 	id = grantScope(t, p, grantScope(t, p, id, "drive.readonly"), "drive")
 	rig.Contains(t, part.Requests()[2].News(), "found by name contains 'tax'")
 	awaitSuccess(t, a, approveShown(t, p, id, "copy.pdf", "1.pdf (15 bytes)"))

@@ -69,9 +69,13 @@ func (j *job) googleCall(ctx context.Context) (google.Call, error) {
 	if err != nil || !j.google.Allows(u) {
 		return google.Call{}, fault.New(fault.DestinationBlocked, "google_request reaches Google's API hosts alone").Advise("Use navigate for other sites.")
 	}
+	action, err := j.withLastDownload(j.action)
+	if err != nil {
+		return google.Call{}, err
+	}
 	var files []google.File
 	size := 0
-	for _, id := range j.action.Files() {
+	for _, id := range action.Files() {
 		stored, data, err := j.host.Blobs.Get(ctx, j.owner.Account, id)
 		if fault.Is(err, fault.NotFound) {
 			err = fault.New(fault.NotFound, "%.80q names no file of this account", id).Advise("Use the id of a download, or of a file from POST /api/files.")
@@ -159,6 +163,7 @@ func (j *job) sendToGoogle(ctx context.Context, call google.Call, token string, 
 	} else {
 		j.succeed()
 	}
+	j.noteDownloads()
 	return response.StatusCode
 }
 
