@@ -37,7 +37,7 @@ func TestVerifyNamesTheFirstBadPlace(t *testing.T) {
 			})
 		}, "RUNS sequence 5 (ram.run.acc_a.run_2): its signature does not match", 1},
 		"a commit signed with another key": {func(h history) {
-			h.Log = h.Log.SigningWith(must(vault.Parse(vault.NewKey()))(h.t))
+			h.Log = h.Log.WithVault(must(vault.Parse(vault.NewKey()))(h.t))
 			h.commit(streams.Run(account, "run_3"), run.CancelRequested{})
 		}, "RUNS sequence 13 (ram.run.acc_a.run_3): it names the key", 1},
 		"a true commit moved to another subject": {func(h history) {
