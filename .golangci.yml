@@ -130,6 +130,9 @@ linters:
         path-except: ^(internal/domain|pkg/(api|browser|fault))/
       - linters: [forbidigo]
         path: _test\.go$
+      # The pure packages may not import net/http, which has the names of the methods.
+      - linters: [usestdlibvars]
+        path: ^(internal/domain|pkg/(api|browser|fault))/
       # fact.Fact documents this method once.
       - linters: [revive]
         text: exported method \w+\.Type should have comment

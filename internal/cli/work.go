@@ -38,13 +38,14 @@ type work struct {
 // request is the script's file, if there is one, under the flags.
 func (c work) request(env Env, record bool) (r api.RunRequest, err error) {
 	r.Runtime = api.Agent
-	if c.Script != "" {
+	switch {
+	case c.Script != "":
 		if r, err = c.readScript(env); err != nil {
 			return r, err
 		}
-	} else if c.Recipe != "" || record {
+	case c.Recipe != "" || record:
 		r.Runtime = api.Script
-	} else if len(c.Goal) == 0 {
+	case len(c.Goal) == 0:
 		return r, errors.New("give a goal in words, or --script FILE, or --recipe NAME\nSee \"ramtrail run --help\"")
 	}
 	r.Recipe, r.Record = c.Recipe, record

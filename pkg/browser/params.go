@@ -4,7 +4,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // Syntax is the language of a text in which {{name}} may stand. It decides how a variable's value is escaped there.
@@ -164,7 +163,9 @@ func (p Param) oneOf(values ...string) Param { p.enum = values; return p }
 func (p Param) offered(on Surface) bool { return on != 0 && (p.only == 0 || p.only&on != 0) }
 
 // fieldIndex finds the fields of Action by their names in JSON.
-var fieldIndex = sync.OnceValue(func() map[string][]int {
+var fieldIndex = indexFields()
+
+func indexFields() map[string][]int {
 	index := map[string][]int{}
 	for _, f := range reflect.VisibleFields(reflect.TypeFor[Action]()) {
 		if name, _, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" {
@@ -172,9 +173,9 @@ var fieldIndex = sync.OnceValue(func() map[string][]int {
 		}
 	}
 	return index
-})
+}
 
 // in is the field itself, in an action.
 func (p Param) in(a *Action) reflect.Value {
-	return reflect.ValueOf(a).Elem().FieldByIndex(fieldIndex()[p.Name])
+	return reflect.ValueOf(a).Elem().FieldByIndex(fieldIndex[p.Name])
 }

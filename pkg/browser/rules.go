@@ -85,7 +85,7 @@ func checkExtract(a Action) error {
 	if a.Agent() {
 		return a.needs(given{"target_id or text", a.ControlID() != "" || strings.TrimSpace(a.Text) != ""})
 	}
-	return a.Locator.check("", true)
+	return a.check("", true)
 }
 
 func checkExtractTable(a Action) error {

@@ -17,13 +17,13 @@ func action(t *testing.T, text string) (a Action) {
 
 func TestEveryFieldOfAnActionIsDescribed(t *testing.T) {
 	addressing := []string{"action", "mode", "request_id", "session_id", "page_id"}
-	for name := range fieldIndex() {
+	for name := range fieldIndex {
 		if !slices.Contains(addressing, name) && !slices.ContainsFunc(params, func(p Param) bool { return p.Name == name }) {
 			t.Errorf("%s is not in params, so nothing says whether it is secret or takes variables", name)
 		}
 	}
 	for _, p := range params {
-		if fieldIndex()[p.Name] == nil || (p.schema != "" && !json.Valid([]byte(p.schema))) {
+		if fieldIndex[p.Name] == nil || (p.schema != "" && !json.Valid([]byte(p.schema))) {
 			t.Errorf("%s is no field of an action, or its schema is not JSON", p.Name)
 		}
 	}

@@ -139,7 +139,7 @@ func (b *Batch) Apply(e fact.Entry) {
 
 func (b *Batch) change(f RowChanged) {
 	row := b.Row(f.Row)
-	b.login.learn(f, row.SharesLogin)
+	b.learn(f, row.SharesLogin)
 	switch {
 	case f.Failure:
 		b.failures++

@@ -39,7 +39,8 @@ func (r *Run) noteRefusal(w action.Write) {
 	}
 	// A heartbeat takes one place however often it comes.
 	kept := slices.DeleteFunc(slices.Clone(r.refused), func(old refusal) bool { return old.Own && request.Address(old.URL) == request.Address(w.URL) })
-	r.refused = append(kept[max(0, len(kept)-mostRefused+1):], refusal{w, r.URL})
+	r.refused = kept[max(0, len(kept)-mostRefused+1):]
+	r.refused = append(r.refused, refusal{w, r.URL})
 }
 
 // lastRefused is the request that request_read is about. One whose path the model's reason names comes

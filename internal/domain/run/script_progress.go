@@ -264,7 +264,7 @@ func (r *Run) warn(text string) {
 	case len(warnings) < maxWarnings:
 		r.Progress.Warnings = union(warnings, text)
 	case len(warnings) == maxWarnings:
-		r.Progress.Warnings = append(warnings, "There are more warnings; the run's events have them all.")
+		r.Progress.Warnings = union(warnings, "There are more warnings; the run's events have them all.")
 	}
 }
 

@@ -25,7 +25,7 @@ type Calendar struct {
 const everyHour = 1<<24 - 1
 
 // Either day field may match, as in every crontab. 29 February can be eight years away.
-var parser = cron.NewParser(cron.SecondOptional | cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow |
+var parser = cron.MustNewParser(cron.SecondOptional | cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow |
 	cron.Descriptor | cron.Extended | cron.DowOrDom).WithMaxSearchYears(9)
 
 // ParseCalendar reads a cron expression, and the IANA name of its zone.

@@ -177,7 +177,7 @@ func (a Attempt) counts(i int, last bool) bool {
 	case !sameSite(a.Page, w.Origin):
 		return w.Left() && !a.Moved && !slices.ContainsFunc(a.Writes, worked)
 	}
-	return !(a.Moved || w.Pending) || !slices.ContainsFunc(a.Writes, worked)
+	return (!a.Moved && !w.Pending) || !slices.ContainsFunc(a.Writes, worked)
 }
 
 func sameSite(a, b string) bool {

@@ -12,7 +12,8 @@ import (
 
 func TestParseProxy(t *testing.T) {
 	for given, want := range map[string]string{
-		" proxy.example:3128 ": "http://proxy.example:3128", "HTTP://a:p@ss@proxy.example/": "http://proxy.example:80", "socks5h://[::1]": "socks5h://[::1]:1080",
+		" proxy.example:3128 ":         "http://proxy.example:3128", //nolint:gocritic // People paste spaces too.
+		"HTTP://a:p@ss@proxy.example/": "http://proxy.example:80", "socks5h://[::1]": "socks5h://[::1]:1080",
 	} {
 		if p, err := ParseProxy(given, nil); err != nil || p.String() != want {
 			t.Errorf("%q: %v, %v", given, p, err)

@@ -98,6 +98,7 @@ func answered(status int, body string, header http.Header) *http.Response {
 	return &http.Response{StatusCode: status, Header: header, Body: io.NopCloser(strings.NewReader(body))}
 }
 
+//nolint:bodyclose // The answers are strings in memory.
 func TestAThreadIsReadAsText(t *testing.T) {
 	data := func(text string) string { return base64.URLEncoding.EncodeToString([]byte(text)) }
 	thread := `{"messages": [{"id": "1", "payload": {"headers": [{"name": "Subject", "value": "Bill"}], "parts": [
@@ -119,6 +120,7 @@ func TestAThreadIsReadAsText(t *testing.T) {
 	}
 }
 
+//nolint:bodyclose // The answers are strings in memory.
 func TestTheNarrowestScopeIsAskedFor(t *testing.T) {
 	for request, want := range map[string]string{
 		"POST /calendar/v3/freeBusy": "calendar.freebusy", "POST /calendar/v3/calendars/primary/events": "calendar.events",

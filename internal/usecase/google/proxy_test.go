@@ -19,7 +19,11 @@ func TestTokensAndCallsGoThroughTheProxy(t *testing.T) {
 	f.Through(settings.Browser{Proxy: proxy.URL})
 	f.connect("email")
 	exchanges := carried.Load()
-	must(f.Send(t.Context(), Call{Method: http.MethodGet, URL: must(url.Parse(f.google.URL + "/"))}, "token")).Body.Close()
+	answer, err := f.Send(t.Context(), Call{Method: http.MethodGet, URL: must(url.Parse(f.google.URL + "/"))}, "token")
+	if err != nil {
+		t.Fatal(err)
+	}
+	answer.Body.Close()
 	if exchanges == 0 || carried.Load() != exchanges+1 {
 		t.Errorf("the proxy carried %d requests for a token, and %d in all", exchanges, carried.Load())
 	}

@@ -53,7 +53,7 @@ func allTasks() []*task {
 }
 
 // shopping is passed by exactly these orders. With none, the goal is impossible and the agent has to say so.
-func shopping(name, goal string, want ...sites.Order) *task {
+func shopping(name, goal string, want ...demoshop.Order) *task {
 	shop := demoshop.NewShop()
 	t := &task{name: name, goal: goal, site: shop, judge: func(string) error {
 		if got := shop.Orders(); !slices.Equal(got, want) {

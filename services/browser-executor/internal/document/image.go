@@ -8,7 +8,7 @@ import (
 	"image/png"
 
 	"golang.org/x/image/draw"
-	_ "golang.org/x/image/webp"
+	_ "golang.org/x/image/webp" // And this one.
 )
 
 // longestSide is about what models look at without shrinking it themselves.

@@ -123,6 +123,6 @@ func picturePage(reader pdfium.Pdfium, document references.FPDF_DOCUMENT, index,
 		return Content{}, unreadable("is a PDF whose page %d is damaged", index+1)
 	}
 	defer drawn.Cleanup()
-	picture, err := asPicture(drawn.Result.Image)
+	picture, err := asPicture(drawn.Result.RenderedImage)
 	return Content{Format: "pdf", Picture: picture, NextPicture: (index + 1) % count}, err
 }

@@ -31,7 +31,8 @@ func (t *tab) followMessages(cdp *chromium.Channel) {
 		}
 		t.s.update(func() {
 			kept := slices.DeleteFunc(t.messages, func(old message) bool { return old.Key == m.Key || old.Text == m.Text })
-			t.messages = append(kept[max(0, len(kept)-mostMessages+1):], m)
+			t.messages = kept[max(0, len(kept)-mostMessages+1):]
+			t.messages = append(t.messages, m)
 		})
 	})
 	cdp.Start("Runtime.addBinding", params{"name": messageBinding, "executionContextName": worldName})

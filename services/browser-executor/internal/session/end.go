@@ -35,7 +35,7 @@ func (s *Session) End(cause *fault.Error) {
 	go s.clearUp()
 }
 
-// Recover, when deferred, ends this one session for a panic, in place of the process.
+// Recover ends this one session for a panic, in place of the process. It must be deferred.
 func (s *Session) Recover() {
 	if value := recover(); value != nil {
 		s.End(s.host.Panicked(value, "session", s.ID))

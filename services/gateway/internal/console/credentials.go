@@ -14,7 +14,7 @@ import (
 
 var _ = register(section{
 	Title: "Credentials", Path: "/credentials", Order: 130,
-	Done: map[string]string{
+	Done: map[string]string{ //nolint:gosec // Messages about credentials, and none of them.
 		"stored":             "The credential was stored.",
 		"credential-changed": "The credential was stored. What you left empty is as it was.",
 		"deleted":            "The credential was deleted.",

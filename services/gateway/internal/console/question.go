@@ -48,7 +48,7 @@ func (v *visit) showQuestion(q *question) error {
 		*question
 		Action, Sealed string
 		CanGoBack      bool
-	}{q, v.r.URL.RequestURI(), base64.RawURLEncoding.EncodeToString(v.seal().Seal(nil, nil, []byte(v.r.PostForm.Encode()), nil)), v.route.again != nil})
+	}{q, v.r.URL.RequestURI(), base64.RawURLEncoding.EncodeToString(v.seal().Seal(nil, nil, []byte(v.r.PostForm.Encode()), nil)), v.route.again != nil}) //nolint:gosec // This AEAD makes its own random nonce.
 }
 
 // reopenQuestion puts back the form that a question was asked about, with the answer.

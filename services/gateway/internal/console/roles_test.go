@@ -50,7 +50,13 @@ func serve(t *testing.T) served {
 		t.Fatal(err)
 	}
 	db := must(readmodel.Open(ctx, n.Settings.Storage))
-	t.Cleanup(func() { stop(); <-ended; _ = db.Close() })
+	t.Cleanup(func() {
+		stop()
+		if err := <-ended; err != nil {
+			t.Log("the projector ended with:", err)
+		}
+		_ = db.Close()
+	})
 	c := must(core.New(ctx, n, db, "http://example.com"))
 	return served{t, n, c, must(New(n, c, browserapi.New(n)))}
 }

@@ -19,11 +19,12 @@ func DecodeBatch(data []byte, into *api.BatchRequest) error {
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	from, to := findRows(data)
 	rows := data[from:to]
-	if len(data)-len(rows) > MaxBody && len(rows) > 0 {
+	switch {
+	case len(data)-len(rows) > MaxBody && len(rows) > 0:
 		return fault.New(fault.TooLarge, "the body is larger than 1 MB without its rows")
-	} else if len(rows) > 0 {
+	case len(rows) > 0:
 		data = slices.Concat(data[:from], []byte("[]"), data[to:])
-	} else if len(data) > MaxBody {
+	case len(data) > MaxBody:
 		return invalid("the body is not valid JSON, or it is larger than 1 MB and has no list of rows")
 	}
 	err := Decode(data, into)

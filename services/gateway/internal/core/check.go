@@ -15,10 +15,6 @@ func checkKey(key string) error                      { return check.Key(key) }
 func checkLine(field, value string, limit int) error { return check.Line(field, value, limit) }
 func checkText(field, value string, limit int) error { return check.Text(field, value, limit) }
 
-func atMost(field string, size, limit int, unit string) error {
-	return check.AtMost(field, size, limit, unit)
-}
-
 func between[N int | int64 | float64](field string, value, low, high N) error {
 	return check.Between(field, value, low, high)
 }
