@@ -20,7 +20,7 @@ func extends(before, after chat.Request) bool {
 }
 
 func TestALongRunStaysSmallAndKeepsWhatMatters(t *testing.T) {
-	for _, textBytes := range []int{300, 3000, 8000, 10600} {
+	for _, textBytes := range []int{300, 3000, 8000, 11400} {
 		s := begin(t, api.RunRequest{Prompt: "Read it all."})
 		s.ask()
 		s.add(run.Noted{Call: s.reply(`note {"text":"The code is 4711."}`)[0], Text: "The code is 4711."})

@@ -76,13 +76,16 @@ func (c Client) Run(t T, id string) JSON {
 // Await returns a run once it has paused or ended, or its preparation is unknown.
 func (c Client) Await(t T, id string) (run JSON) {
 	t.Helper()
-	Eventually(t, func() error {
-		run = c.Get(t, "/api/runs/"+id+"?wait=10").OK(t).At("run")
-		if run.Str("result.outcome") == "" && run.Str("preparation.state") != "unknown" {
-			return fmt.Errorf("the run has neither paused nor ended: %s", run)
-		}
-		return nil
-	})
+	goesOn := func() bool { return run.Str("result.outcome") == "" && run.Str("preparation.state") != "unknown" }
+	for before := -1; goesOn(); before = run.Int("last_event_id") {
+		// Patience is for each step forward, so that a long run may take its time.
+		Eventually(t, func() error {
+			if run = c.Get(t, "/api/runs/"+id+"?wait=10").OK(t).At("run"); goesOn() && run.Int("last_event_id") == before {
+				return fmt.Errorf("the run has neither paused nor ended, and does not move: %s", run)
+			}
+			return nil
+		})
+	}
 	return run
 }
 

@@ -65,31 +65,35 @@ func TestAChallengePausesForAPerson(t *testing.T) {
 }
 
 func TestALongRunStaysSmallAndKeepsItsNotes(t *testing.T) {
-	withEach(t, true, func(b brain) {
-		const note, steps = "The account number is 4471.", 200
-		run, sent := b.play("completed", rig.M{"max_calls": steps}, standin.Tool("note", rig.M{"text": note}), func(r *standin.Request) standin.Reply {
-			if r.N == steps {
-				return done(r)
-			}
-			return visit(fmt.Sprint("/large/", r.N))(r)
-		})
-		early, late := sent[19], sent[steps-1]
-		b.t.Logf("request 20 has %d bytes, and request %d has %d", len(early.Body), steps, len(late.Body))
-		rig.Equal(b.t, "it is under twice the size", len(late.Body) < 2*len(early.Body), true)
-		rig.Equal(b.t, "it has the note", bytes.Contains(late.Body, []byte(note)), true)
+	for _, name := range []string{standin.OpenAI, standin.Anthropic} {
+		t.Run(name, func(t *testing.T) { runLong(brain{servers[name].NewAccount(t), t, servers[name]}) })
+	}
+}
 
-		extended := 0
-		for i, r := range sent[1:] {
-			if before := sent[i].Messages; len(r.Messages) > len(before) && fmt.Sprint(r.Messages[:len(before)]) == fmt.Sprint(before) {
-				extended++
-			}
+func runLong(b brain) {
+	const note, steps = "The account number is 4471.", 200
+	run, sent := b.play("completed", rig.M{"max_calls": steps}, standin.Tool("note", rig.M{"text": note}), func(r *standin.Request) standin.Reply {
+		if r.N == steps {
+			return done(r)
 		}
-		b.t.Logf("%d requests begin with the whole of the one before", extended)
-		rig.Equal(b.t, "most requests keep their prefix", extended > steps/2, true)
-
-		at := fmt.Sprint(b.events(run, "model.requested")[119].Int("id"))
-		derived := b.server.CLI(b.t, "audit", "prompt", run.Str("id"), "--at", at).Want(b.t, 0).Stdout
-		rig.Contains(b.t, derived, note, regexp.MustCompile(`Title: .*`).FindString(sent[119].Page()))
-		rig.Lacks(b.t, derived, "/large/120")
+		return visit(fmt.Sprint("/large/", r.N))(r)
 	})
+	early, late := sent[19], sent[steps-1]
+	b.t.Logf("request 20 has %d bytes, and request %d has %d", len(early.Body), steps, len(late.Body))
+	rig.Equal(b.t, "it is under twice the size", len(late.Body) < 2*len(early.Body), true)
+	rig.Equal(b.t, "it has the note", bytes.Contains(late.Body, []byte(note)), true)
+
+	extended := 0
+	for i, r := range sent[1:] {
+		if before := sent[i].Messages; len(r.Messages) > len(before) && fmt.Sprint(r.Messages[:len(before)]) == fmt.Sprint(before) {
+			extended++
+		}
+	}
+	b.t.Logf("%d requests begin with the whole of the one before", extended)
+	rig.Equal(b.t, "most requests keep their prefix", extended > steps/2, true)
+
+	at := fmt.Sprint(b.events(run, "model.requested")[119].Int("id"))
+	derived := b.server.CLI(b.t, "audit", "prompt", run.Str("id"), "--at", at).Want(b.t, 0).Stdout
+	rig.Contains(b.t, derived, note, regexp.MustCompile(`Title: .*`).FindString(sent[119].Page()))
+	rig.Lacks(b.t, derived, "/large/120")
 }
