@@ -133,6 +133,10 @@ linters:
       # The pure packages may not import net/http, which has the names of the methods.
       - linters: [usestdlibvars]
         path: ^(internal/domain|pkg/(api|browser|fault))/
+      # Tests make these slips on purpose.
+      - linters: [misspell]
+        path: _test\.go$
+        text: "`(defualt|nmae)`"
       # fact.Fact documents this method once.
       - linters: [revive]
         text: exported method \w+\.Type should have comment

@@ -64,7 +64,10 @@ func TestAnOAuthCodeIsGoodOnceForItsOwnHost(t *testing.T) {
 		return <-answers
 	}
 	post := func(path string, form url.Values) rig.JSON {
-		response := must(http.PostForm(server.URL+path, form))(t)
+		response, err := http.PostForm(server.URL+path, form)
+		if err != nil {
+			t.Fatal(err)
+		}
 		defer response.Body.Close()
 		return must(rig.ParseJSON(must(io.ReadAll(response.Body))(t)))(t)
 	}

@@ -84,7 +84,7 @@ func TestATeamSharesTheWorkAndEachStandsInTheLog(t *testing.T) {
 				t.Fatalf("the keyboard does not reach %s", stop)
 			}
 		}
-		must(ada.ExpectNavigation(func() error { return ada.Keyboard().Press("Enter") }))(t)
+		must(ada.ExpectNavigation(func() error { return ada.Keyboard().Press("Enter") }))(t) //nolint:staticcheck // WaitForURL needs an address, which is not known yet.
 	}
 	awaitSuccess(t, a, ada.run())
 	rig.Equal(t, "orders", ordersTo(address), 1)

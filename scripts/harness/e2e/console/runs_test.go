@@ -107,7 +107,7 @@ func TestARunsPageSaysWhatIsSo(t *testing.T) {
 	p.sees(`"dish": "Fish & chips"`, "Read dish: 'Fish & chips'.")
 	rig.Contains(t, server.CLI(t, "runs", "show", id, "--api-key", a.Key).Want(t, 0).Stdout, "Fish & chips")
 	for _, name := range []string{"may.csv", "june.csv"} {
-		saved := must(p.ExpectDownload(func() error { p.press(name); return nil }))(t)
+		saved := must(p.ExpectDownload(func() error { p.press(name); return nil }))(t) //nolint:staticcheck // WaitForURL needs an address, which is not known yet.
 		rig.Equal(t, "the file's name", saved.SuggestedFilename(), name)
 	}
 

@@ -55,7 +55,7 @@ func open(t *testing.T) *office {
 		<script>Promise.allSettled([1, 2, 3].map(n => fetch("/heartbeat?n=" + n, {method: "POST", body: "{}"}))).then(() => document.body.append("Calm"))</script>`))
 	mux.Handle("/entry", rig.Page(`<input aria-label=Title id=subject value=Minutes>
 		<button onclick="fetch('/slow', {method: 'POST', body: JSON.stringify({title: subject.value})}).then(r => document.body.append('Got ' + r.status))">Save</button>`))
-	mux.HandleFunc("/slow", func(w http.ResponseWriter, r *http.Request) {
+	mux.HandleFunc("/slow", func(w http.ResponseWriter, _ *http.Request) {
 		select {
 		case status := <-o.answer:
 			if status == 0 {
