@@ -28,7 +28,7 @@ test: test-unit test-e2e ## Run every test. With RACE=1, the unit tests and one 
 SUITES = $$(go -C scripts/harness list ./... | grep -vE '/harness/(apps$(if $(RACE),|$(RACED)))')
 # A cached pass would survive a broken binary.
 E2E   := test $(FLAGS) -count=1 -p 2 -timeout 30m
-RACED := e2e/approvals
+RACED := e2e/runs
 
 ifndef RACE
 test-unit: setup

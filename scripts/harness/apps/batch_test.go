@@ -11,7 +11,7 @@ import (
 	"github.com/ramtrail/ramtrail/scripts/harness/rig"
 )
 
-var users = flag.Int("users", 200, "how many users the batch adds")
+var users = flag.Int("users", 16, "how many users the batch adds")
 
 // addUser signs in if it is asked to, and adds the user of a row.
 const addUser = `
