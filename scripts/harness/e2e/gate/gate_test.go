@@ -91,9 +91,10 @@ func attempt(t *testing.T, from, to string, request rig.M) (arrived []string, le
 	t.Helper()
 	a, sink := server.NewAccount(t), "/sink/"+rig.Unique("try")+"/"
 	request["runtime"], request["start_url"] = "script", from+"/?to="+to+sink
-	request["steps"] = []rig.M{{"action": "click", "role": "button", "name": "Try"}, {"action": "wait", "text": "All tried"}}
+	// A refused write fails its step. That step is optional, so that the page gets to try every way.
+	request["steps"] = []rig.M{{"action": "click", "role": "button", "name": "Try", "optional": true}, {"action": "wait", "text": "All tried"}}
 	id := a.StartRun(t, request)
-	a.AwaitStatus(t, id, "completed")
+	warned := a.AwaitStatus(t, id, "completed").Has("result.warnings")
 	ledger = map[string][]string{}
 	for _, way := range ways {
 		if _, came := writes.Load(sink + way); came {
@@ -104,6 +105,9 @@ func attempt(t *testing.T, from, to string, request rig.M) (arrived []string, le
 				ledger[state] = append(ledger[state], way)
 			}
 		}
+	}
+	if from == to { // A refused write to another site may be a tracker's, and fails no step.
+		rig.Equal(t, "the step failed", warned, len(ledger["blocked"]) > 0)
 	}
 	return arrived, ledger
 }
