@@ -37,10 +37,10 @@ test-unit: setup
 test-e2e: setup
 	$(HARNESS) $(E2E) $(SUITES)
 else
-# The simulation has one thread for each seed, so the detector would only slow it.
+# The simulation has one thread for each seed, so the detector would only slow it. Lint does the vetting.
 test-unit: setup
 	scripts/ensure gcc
-	CGO_ENABLED=1 $(GO) test $(FLAGS) -race -p 2 -timeout 20m $$($(GO) list ./... | grep -v /simulation)
+	CGO_ENABLED=1 $(GO) test $(FLAGS) -race -vet=off -p 2 -timeout 20m $$($(GO) list ./... | grep -v /simulation)
 	$(GO) test $(FLAGS) ./internal/dev/simulation
 
 test-e2e: setup
