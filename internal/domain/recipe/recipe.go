@@ -37,10 +37,14 @@ func From(stories [][]fact.Entry) (api.Recipe, error) {
 			Advise("Ask for the recipe of the last run of the chain, once it has succeeded.")
 	}
 	r := api.Recipe{AllowMutations: d.request.AllowMutations, Policy: d.request.Policy, ResultSchema: d.request.ResultSchema}
-	if d.agentic {
-		r.ResultSchema = d.extractData()
-	} else {
+	switch {
+	case !d.agentic:
 		d.keepScript(len(d.request.Steps))
+	case d.firstRelease:
+		// Its data was never traced to the page, so no step could meet the schema.
+		r.ResultSchema = nil
+	default:
+		r.ResultSchema = d.extractData()
 	}
 	d.declareWrites()
 	r.Steps, r.Gaps = d.finish()
@@ -64,6 +68,9 @@ type draft struct {
 	// agentic says that a model had the last word.
 	agentic bool
 	traced  []browser.Action
+	// firstRelease says that the last model call was made by the first release. Programs have
+	// read such a run's recipe, so it keeps the steps and the gaps that it had.
+	firstRelease bool
 
 	// asked is the action that has no result yet, and page what it acts on.
 	asked run.ActionRequested
@@ -126,6 +133,8 @@ func (d *draft) apply(f fact.Fact) {
 		d.asked, d.writes.open = f, f.N
 	case run.ActionFinished:
 		d.finished(f)
+	case run.ModelRequested:
+		d.firstRelease = f.Wording == 0
 	case run.SessionLost:
 		d.lost = true
 	case run.Closed:

@@ -149,7 +149,7 @@ func (d *draft) declareWrites() {
 		if d.closesNotice(i, len(required) > 0 && last) {
 			required, s.Optional, s.TimeoutMS = nil, true, new(script.DismissTimeout)
 		}
-		if len(required) > 0 && !s.written {
+		if len(required) > 0 && !s.written && !d.firstRelease {
 			s.expect = d.expectation(s)
 		}
 		last = last && len(required) == 0
