@@ -300,7 +300,7 @@ export interface BrowserAction {
   field_id?: string;
   /** For fill_form. By field id: text, an option's id or label for a select, a list of them for a multiple select, true or false for a checkbox or radio. Such as {"field-1": "Ada", "field-2": "option-3", "field-3": true}. */
   fields?: BrowserFields;
-  /** For upload, read_file, google_request. A file's id. */
+  /** For upload, read_file, google_request. A file's id, or last_download. */
   file_id?: string;
   /** For upload, google_request. Several files' ids. */
   file_ids?: Array<string>;
