@@ -107,7 +107,7 @@ func TestARunsPageSaysWhatIsSo(t *testing.T) {
 	p.sees(`"dish": "Fish & chips"`, "Read dish: 'Fish & chips'.")
 	rig.Contains(t, server.CLI(t, "runs", "show", id, "--api-key", a.Key).Want(t, 0).Stdout, "Fish & chips")
 	for _, name := range []string{"may.csv", "june.csv"} {
-		saved := must(p.ExpectDownload(func() error { p.press(name); return nil }))(t) //nolint:staticcheck // WaitForURL needs an address, which is not known yet.
+		saved := must(p.ExpectDownload(func() error { p.press(name); return nil }))(t)
 		rig.Equal(t, "the file's name", saved.SuggestedFilename(), name)
 	}
 
@@ -173,7 +173,7 @@ func TestAMisspeltPoolIsMendedAndOneRunIsFoundAmongMany(t *testing.T) {
 	p.open("")
 	top := func() string { return must(p.Locator("#runs li a").First().GetAttribute("href"))(t) }
 	turn := func(name string) {
-		must(p.ExpectNavigation(func() error { p.press(name); return nil }))(t)
+		must(p.ExpectNavigation(func() error { p.press(name); return nil }))(t) //nolint:staticcheck // WaitForURL needs an address, which is not known yet.
 	}
 	var pages []string
 	for range 2 {
