@@ -36,15 +36,7 @@ func (k kept) ask(t *testing.T, s *rig.Server, path string) any {
 func (k kept) check(t *testing.T, s *rig.Server) {
 	t.Helper()
 	for path, then := range k.Answers {
-		now := rig.JSON{Value: k.ask(t, s, path)}
-		if recipe, ok := now.Value.(map[string]any); ok && isRecipe(path) {
-			// Every step and gap that it had stays. Checks of the outcome, and gaps that went untold, may follow them.
-			for _, list := range []string{"steps", "gaps"} {
-				items, _ := recipe[list].([]any)
-				recipe[list] = items[:min(len(items), len(rig.JSON{Value: then}.List(list)))]
-			}
-		}
-		if !holds(now, rig.JSON{Value: then}) {
+		if now := (rig.JSON{Value: k.ask(t, s, path)}); !holds(now, rig.JSON{Value: then}) {
 			t.Errorf("%s answered %s, and now %s", path, rig.JSON{Value: then}, now)
 		}
 	}
