@@ -49,8 +49,11 @@ func (s *Story) Apply(e fact.Entry) {
 			s.writes[f.ID] = e.ID
 		}
 	}
+	if !line.Notable() && len(step.Artifacts) > 0 {
+		step.Kind = api.StepAction // Its picture would otherwise be in no report.
+	}
 	switch {
-	case !line.Notable():
+	case step.Kind == "":
 	case at == len(s.Steps):
 		s.Steps = append(s.Steps, step)
 	default:
