@@ -50,13 +50,18 @@ func Configs(replicas int) []jetstream.StreamConfig {
 		}
 		return c
 	}
+	// These hold the text of pages. NATS compresses each of a stream's files once it is full, and readers see no difference.
+	compressed := func(c jetstream.StreamConfig) jetstream.StreamConfig {
+		c.Compression = jetstream.S2Compression
+		return c
+	}
 	return []jetstream.StreamConfig{
-		truth(Runs, "Each run's whole story", Run("*", "*")),
-		truth(Actions, "Browser actions and writes, as they happen", Action("*", "*", "*")),
+		compressed(truth(Runs, "Each run's whole story", Run("*", "*"))),
+		compressed(truth(Actions, "Browser actions and writes, as they happen", Action("*", "*", "*"))),
 		truth(Accounts, "Keys, computers, credentials, credits and webhook attempts",
 			Account("*"), Credit("*"), Notice("*", "*"), Recipe("*", "*"), Batch("*", "*"), Schedule("*", "*"), Installation, Upkeep),
 		truth(Computers, "Who holds each computer", Computer("*")),
-		feed(Events, "Public events, derived from RUNS", Event("*", "*")),
+		compressed(feed(Events, "Public events, derived from RUNS", Event("*", "*"))),
 		feed(Interventions, "Pauses and what people did, derived from RUNS", Intervention("*", "*")),
 	}
 }

@@ -39,7 +39,7 @@ CREATE INDEX ramtrail_runs_by_computer ON ramtrail_runs (computer, created_at, s
 CREATE INDEX ramtrail_runs_by_both ON ramtrail_runs (computer, status, created_at, seq);
 CREATE INDEX ramtrail_runs_active ON ramtrail_runs (seq) WHERE active;
 
--- The public events of each commit of RUNS, as lines of JSON.
+-- The public events of each commit of RUNS, as lines of JSON. Long ones are compressed with zstd.
 CREATE TABLE ramtrail_commits (
     seq          bigint  PRIMARY KEY,
     -- The seq of the run's row.

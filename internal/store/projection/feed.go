@@ -121,8 +121,12 @@ func (f *Feed) append(ctx context.Context, commits []queries.CommitsRow) error {
 				return err
 			}
 		}
-		id := c.LastEvent - int64(bytes.Count(c.Events, []byte("\n")))
-		for line := range bytes.Lines(c.Events) {
+		lines, err := readmodel.Decompress(c.Events)
+		if err != nil {
+			return err
+		}
+		id := c.LastEvent - int64(bytes.Count(lines, []byte("\n")))
+		for line := range bytes.Lines(lines) {
 			if id++; c.Seq == f.source && id <= f.event {
 				continue
 			}

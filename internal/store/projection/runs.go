@@ -217,7 +217,7 @@ func documentOf(value any) (pqtype.NullRawMessage, error) {
 	return pqtype.NullRawMessage{RawMessage: bytes.ToValidUTF8(data, nil), Valid: true}, err
 }
 
-// eventLines is a commit's public events, one a line.
+// eventLines is a commit's public events, one a line, as they are stored.
 func eventLines(c eventlog.Commit) ([]byte, error) {
 	lines := make([]byte, 0, len(c.Body))
 	for i, f := range c.Facts {
@@ -231,5 +231,5 @@ func eventLines(c eventlog.Commit) ([]byte, error) {
 	if len(lines) == 0 {
 		return nil, fault.New(fault.HistoryBroken, "commit %d of %s holds no fact", c.Seq, c.Subject)
 	}
-	return lines, nil
+	return readmodel.Compress(lines), nil
 }

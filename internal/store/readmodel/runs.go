@@ -113,17 +113,23 @@ func (db *DB) Events(ctx context.Context, r Run, after, limit int) ([]api.Event,
 		if err != nil || len(commits) == 0 {
 			return events, err
 		}
-		for line := range bytes.Lines(bytes.Join(commits, nil)) {
-			var e api.Event
-			if err := json.Unmarshal(line, &e); err != nil {
+		for _, stored := range commits {
+			lines, err := Decompress(stored)
+			if err != nil {
 				return nil, err
 			}
-			if e.ID <= after {
-				continue
-			}
-			events, after, size = append(events, e), e.ID, size+len(line)
-			if len(events) == limit || size > maxPageBytes {
-				return events, nil
+			for line := range bytes.Lines(lines) {
+				var e api.Event
+				if err := json.Unmarshal(line, &e); err != nil {
+					return nil, err
+				}
+				if e.ID <= after {
+					continue
+				}
+				events, after, size = append(events, e), e.ID, size+len(line)
+				if len(events) == limit || size > maxPageBytes {
+					return events, nil
+				}
 			}
 		}
 	}
