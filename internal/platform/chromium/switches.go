@@ -35,6 +35,10 @@ func switches(sandbox bool) []string {
 		"--disable-features=" + strings.Join([]string{
 			// It holds a page's reaction to a click back until the next paint.
 			"DeferRendererTasksAfterInput",
+			// A spare process belongs to one context, so with several it is started and thrown away at each navigation.
+			"SpareRendererForSitePerProcess",
+			// It makes a new frame for each document, and hands it every DevTools session again.
+			"RenderDocument",
 			// These call Google.
 			"AimEnabled", "NetworkTimeServiceQuerying", "OptimizationHints", "Translate", "MediaRouter", "DialMediaRouteProvider",
 			// Playwright depends on the older behaviour.

@@ -18,6 +18,8 @@ var modules embed.FS
 
 var (
 	importLine = regexp.MustCompile(`(?m)^import .* from "(\.[\w./]+\.js)";$`)
+	// comment also takes a line's indentation. Every document would have to read both.
+	comment = regexp.MustCompile(`(?m)^\s*(//.*\n|/\*[^*]*\*+([^/*][^*]*\*+)*/\n)|^ +`)
 	// A checkout on Windows may end lines in CRLF.
 	moduleWords = strings.NewReplacer("\r", "", "\nexport ", "\n")
 )
@@ -51,7 +53,7 @@ func link(name string, linked map[string]bool) string {
 	if err != nil {
 		panic(err) // The files are embedded, so only a broken build gets here.
 	}
-	return importLine.ReplaceAllStringFunc(moduleWords.Replace(string(source)), func(line string) string {
+	return importLine.ReplaceAllStringFunc(comment.ReplaceAllString(moduleWords.Replace(string(source)), ""), func(line string) string {
 		return link(path.Join(path.Dir(name), importLine.FindStringSubmatch(line)[1]), linked)
 	})
 }
