@@ -40,7 +40,7 @@ func Run(ctx context.Context, n *node.Node, ready func()) error {
 	e.announce(ctx, false)
 	defer n.Presence.Leave(presence.Executor, n.Boot)
 
-	e.Background.Go(func() { e.Windows.Run(life, func(up bool) { e.announce(life, up && ctx.Err() == nil) }) })
+	e.Background.Go(func() { e.Windows.Run(func(up bool) { e.announce(life, up && ctx.Err() == nil) }) })
 	e.Background.Go(func() { e.Expire(ctx) })
 	e.Background.Go(func() {
 		select {

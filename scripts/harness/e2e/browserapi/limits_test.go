@@ -98,6 +98,23 @@ func TestAPageThatTakesTooMuchMemoryCostsOnlyItsOwnSession(t *testing.T) {
 	other.create("/hours.html")
 }
 
+func TestAnAccountWithItsOwnChromiumLosesItAlone(t *testing.T) {
+	first, s := callerOn(t, "RAM_BROWSER_PER_ACCOUNT", "true")
+	lost := first.create("/hours.html")
+	before := s.Descendants()
+	other := newCaller(t, s)
+	spared := other.create("/hours.html")
+	for _, child := range before {
+		if line, _ := child.Cmdline(); strings.Contains(line, "--remote-debugging-pipe") {
+			_ = child.Kill()
+		}
+	}
+	first.until(http.StatusGone, lost.action("snapshot"))
+	first.wantGone(lost, http.StatusGone, "browser_disconnected")
+	other.until(http.StatusOK, spared.action("snapshot"))
+	first.until(http.StatusOK, rig.M{"action": "create"})
+}
+
 func TestCapacityRefusesReclaimsAndHasACeiling(t *testing.T) {
 	c, _ := callerOn(t, "RAM_BROWSER_MEMORY_MB", "700", "RAM_MAX_SESSIONS", "1000", "RAM_RECLAIM_AFTER", "1h", "RAM_BROWSER_COOLDOWN", "1m")
 	first := c.create("/hours.html")

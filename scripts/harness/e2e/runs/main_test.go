@@ -29,6 +29,7 @@ func TestMain(m *testing.M) {
 			rig.Page(`<script>localStorage.seat = "12A"</script>`)(w, r)
 		})
 		mux.Handle("/recall", rig.Page(`<h1></h1><script>document.querySelector("h1").textContent = "I know: " + document.cookie + " " + localStorage.seat</script>`))
+		mux.Handle("/visit", rig.Page(visitPage))
 		pages := httptest.NewServer(mux)
 		t.Cleanup(pages.Close)
 		site, model = pages.URL, standin.Start(t)

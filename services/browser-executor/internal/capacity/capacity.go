@@ -24,6 +24,11 @@ func (u Use) Exceeds(ceiling Use) bool {
 	return u.MemoryMB > ceiling.MemoryMB || u.Threads > ceiling.Threads
 }
 
+// Part is the larger of the two amounts, in percent of its ceiling.
+func (u Use) Part(ceiling Use) int {
+	return max(100*u.MemoryMB/ceiling.MemoryMB, 100*u.Threads/ceiling.Threads)
+}
+
 // Fits reports whether so much may be in use once new work is taken.
 func (u Use) Fits(ceiling Use) bool {
 	return !u.Exceeds(Use{MemoryMB: ceiling.MemoryMB * admitted / 100, Threads: ceiling.Threads * admitted / 100})

@@ -37,8 +37,12 @@ func containerLimit(name string) uint64 {
 	return limit
 }
 
-// Measure adds up a process and all that descend from it, and lists those that run pages. One that ends meanwhile counts as nothing.
-func Measure(root int) (use Use, pages []Page) {
+// Measure adds up processes and all that descend from them, and lists those that run pages. One that ends meanwhile counts as nothing.
+func Measure(roots ...int) (use Use, pages []Page) {
+	var queue []int32
+	for _, root := range roots {
+		queue = append(queue, int32(root)) //nolint:gosec // It is a pid.
+	}
 	pids, _ := process.Pids()
 	children := map[int32][]int32{}
 	for _, pid := range pids {
@@ -47,7 +51,7 @@ func Measure(root int) (use Use, pages []Page) {
 		}
 	}
 	var memory uint64
-	for queue := []int32{int32(root)}; len(queue) > 0; queue = append(queue[1:], children[queue[0]]...) { //nolint:gosec // It is a pid.
+	for ; len(queue) > 0; queue = append(queue[1:], children[queue[0]]...) {
 		p := &process.Process{Pid: queue[0]}
 		threads, _ := p.NumThreads()
 		own := ownMemory(p)

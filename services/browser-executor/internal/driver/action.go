@@ -183,6 +183,8 @@ func (j *job) report(ctx context.Context, err error) {
 	failure, lost := j.explain(ctx, err)
 	answer.Code, answer.Error, answer.RetryNote = failure.Code, j.s.show(failure.Message, longestError), failure.RetryNote
 	answer.Rejected, answer.Uncertain = !r.Dispatched, r.Dispatched && lost
+	// Input that broke off may have left a key or a button down.
+	j.s.update(func() { j.s.traces.lasting = j.s.traces.lasting || r.Dispatched })
 }
 
 // explain turns any error into one for the caller, and says whether the driver

@@ -76,7 +76,7 @@ func (b *Browser) NewSession(ctx context.Context, o SessionOptions) (*Session, e
 		if err != nil {
 			return err
 		}
-		return s.adopt(pw)
+		return s.open(pw)
 	})
 	if err == nil {
 		_, err = s.openTab(ctx)

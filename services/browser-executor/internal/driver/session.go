@@ -3,7 +3,6 @@ package driver
 import (
 	"cmp"
 	"context"
-	"os"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -28,10 +27,11 @@ const (
 // Session is a browser context: its own cookies, storage, cache and tabs. Do
 // runs one action at a time; every other method may be called beside it.
 type Session struct {
+	parent  *Browser
 	browser *chromium.Channel
 	scripts page.Scripts
 	secrets secret.Set
-	pw      playwright.BrowserContext
+	pw      *browserContext
 	life    context.Context
 	end     context.CancelCauseFunc
 	// summary is what the page last said of a deal.
@@ -64,10 +64,12 @@ type Session struct {
 	downloads downloads
 	// uploads is the private folder from which Chromium reads attached files.
 	uploads string
+	traces  traces
 }
 
 func newSession(b *Browser) *Session {
 	s := &Session{
+		parent:   b,
 		browser:  b.process.Channel,
 		scripts:  b.scripts,
 		changed:  make(chan struct{}),
@@ -76,20 +78,6 @@ func newSession(b *Browser) *Session {
 	}
 	s.life, s.end = context.WithCancelCause(b.process.Life())
 	return s
-}
-
-// adopt takes charge of a context, even if the caller has given up on it meanwhile.
-func (s *Session) adopt(pw playwright.BrowserContext) error {
-	closed := make(chan struct{})
-	s.update(func() { s.pw, s.closed = pw, closed })
-	context.AfterFunc(s.life, func() {
-		defer close(closed)
-		_ = pw.Close() // It fails only for a browser that is gone already.
-		s.update(func() { _ = os.RemoveAll(s.uploads) })
-	})
-	pw.OnPage(s.pageOpened)
-	pw.OnDialog(s.dialogOpened)
-	return pw.AddInitScript(playwright.Script{Content: &s.scripts.Hooks})
 }
 
 // Assign gives a session that has done nothing yet its id, size, limits and

@@ -47,7 +47,8 @@ type prompt struct {
 
 // Attend says that a person is in control from now on, or with nil that nobody is. What is still open is then declined.
 func (s *Session) Attend(a *Attendant) {
-	s.update(func() { s.prompts.attendant = a })
+	// A person may leave a key or a button down.
+	s.update(func() { s.prompts.attendant, s.traces.lasting = a, s.traces.lasting || a != nil })
 	if a == nil {
 		s.decline()
 	} else if origin := read(s, func() string { return s.prompts.challenger }); origin != "" {

@@ -2,10 +2,12 @@ package driver
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"math"
 	"os"
+	"slices"
 
 	"github.com/mxschmitt/playwright-go"
 
@@ -33,7 +35,24 @@ func (s *Session) State(ctx context.Context) ([]byte, error) {
 }
 
 func (s *Session) restore(ctx context.Context, state []byte) error {
+	var parts struct {
+		Cookies []playwright.OptionalCookie
+		Origins []struct{ Origin string }
+	}
+	if err := json.Unmarshal(state, &parts); err != nil {
+		return err
+	}
+	for _, stored := range parts.Origins {
+		s.update(func() { s.traces.restored = append(s.traces.restored, stored.Origin) })
+	}
+	// Playwright opens a page of its own to restore storage. Plain cookies need none.
+	plain := len(parts.Origins) == 0 && !slices.ContainsFunc(parts.Cookies, func(c playwright.OptionalCookie) bool { return c.PartitionKey != nil })
 	return devtools.Await(ctx, s.life, func() error {
+		if plain && len(parts.Cookies) > 0 {
+			return s.pw.AddCookies(parts.Cookies)
+		} else if plain {
+			return nil
+		}
 		return withNamelessFile(func(file *os.File, path string) error {
 			if _, err := file.WriteAt(state, 0); err != nil {
 				return err

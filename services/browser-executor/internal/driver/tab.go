@@ -55,15 +55,11 @@ type tab struct {
 	messages []message
 }
 
-func (s *Session) pageOpened(page playwright.Page) {
+func (s *Session) newTab(page playwright.Page) *tab {
 	t := &tab{s: s, page: page, worlds: map[string]*world{}, arriving: map[string]time.Time{}, redirects: map[string]int{}}
 	t.life, t.end = context.WithCancelCause(s.life)
 	t.stay, t.leave = context.WithCancelCause(t.life)
-	page.OnClose(func(playwright.Page) { t.gone(errTabClosed) })
-	// What the page would have shown of its writes is lost with it, so it counts as a lost session, which holds them.
-	page.OnCrash(func(playwright.Page) { s.end(errCrashed) })
-	page.OnDownload(s.downloadBegan)
-	go t.join()
+	return t
 }
 
 // join lists a new tab once it can be operated.
@@ -103,16 +99,18 @@ func tabLimit(most int) *fault.Error {
 	return fault.New(fault.TabLimit, "no tab was opened: the session has its limit of %d", most)
 }
 
-func (t *tab) attach() error {
-	target, err := devtools.Fetch(t.life, t.life, t.targetID)
-	if err != nil {
-		return err
+func (t *tab) attach() (err error) {
+	if t.mainFrame == "" {
+		target, err := devtools.Fetch(t.life, t.life, t.targetID)
+		if err != nil {
+			return err
+		}
+		t.s.update(func() { t.mainFrame, t.url = target, t.page.URL() })
 	}
-	if t.cdp, err = t.s.browser.Attach(t.life, target); err != nil {
+	if t.cdp, err = t.s.browser.Attach(t.life, t.mainFrame); err != nil {
 		return err
 	}
 	context.AfterFunc(t.cdp.Life(), func() { t.gone(errTabClosed) })
-	t.s.update(func() { t.mainFrame, t.url = target, t.page.URL() })
 	if err := t.instrument(t.cdp).Wait(t.life, nil); err != nil {
 		return err
 	}

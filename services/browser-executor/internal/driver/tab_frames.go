@@ -46,7 +46,10 @@ func (t *tab) followRemoteFrames(cdp *chromium.Channel) {
 	}
 	devtools.On(cdp, "Target.attachedToTarget", func(e attached) {
 		frame := cdp.Child(e.SessionID)
-		t.s.update(func() { t.awaitWorld(e.TargetInfo.TargetID) })
+		t.s.update(func() {
+			t.s.traces.lasting = true
+			t.awaitWorld(e.TargetInfo.TargetID)
+		})
 		context.AfterFunc(frame.Life(), func() { t.dropWorlds(func(w *world) bool { return w.cdp == frame }) })
 		t.instrument(frame)
 		frame.Start("Runtime.runIfWaitingForDebugger", nil)
@@ -163,7 +166,7 @@ func (t *tab) followNavigations(cdp *chromium.Channel) {
 		})
 	})
 	devtools.On(cdp, "Page.frameNavigated", func(e struct {
-		Frame struct{ ID, URL, URLFragment, UnreachableURL string }
+		Frame struct{ ID, URL, URLFragment, UnreachableURL, SecurityOrigin string }
 	},
 	) {
 		s.update(func() {
@@ -173,6 +176,7 @@ func (t *tab) followNavigations(cdp *chromium.Channel) {
 					s.activity.documentLeft()
 				}
 			}
+			s.traces.visited(e.Frame.SecurityOrigin)
 			t.awaitWorld(e.Frame.ID)
 			t.navigationOver(e.Frame.ID)
 		})

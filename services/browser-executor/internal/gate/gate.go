@@ -60,8 +60,13 @@ type span struct {
 }
 
 // Open starts a gate on a loopback port of its own.
-func (gs *Gates) Open() (*Gate, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+func (gs *Gates) Open() (*Gate, error) { return gs.open(0) }
+
+// Reopen starts a gate on the port of one that has closed. It shares nothing else with it.
+func (g *Gate) Reopen() (*Gate, error) { return g.gates.open(g.port) }
+
+func (gs *Gates) open(port int) (*Gate, error) {
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: port})
 	if err != nil {
 		return nil, fmt.Errorf("open a session's gate: %w", err)
 	}

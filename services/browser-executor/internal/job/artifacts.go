@@ -3,6 +3,7 @@ package job
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"mime"
 	"net/http"
@@ -14,6 +15,7 @@ import (
 	"github.com/ramtrail/ramtrail/pkg/browser"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/driver"
+	"github.com/ramtrail/ramtrail/services/browser-executor/internal/session"
 )
 
 // pictureTimeout bounds a screenshot that nobody waits for.
@@ -59,19 +61,24 @@ func (j *job) keepQuestionPicture(ctx context.Context) string {
 	return artifact.ID
 }
 
-// picture stores a screenshot and returns its id. An action does not fail for the lack of one.
-func (j *job) picture(ctx context.Context) string {
+// picture stores a screenshot. An action does not fail for the lack of one.
+func (j *job) picture(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, pictureTimeout)
 	defer cancel()
 	image, err := j.session.Page.Screenshot(ctx, driver.JPEG)
 	if err != nil {
-		return ""
+		return
 	}
+	last, now := j.session.Picture, session.Picture{SHA256: sha256.Sum256(image), Run: j.scope}
 	if j.finished.Answer.ActionOK {
+		// A run stores equal bytes once. Its continuation has no need of them either.
+		if now.SHA256 == last.SHA256 && now.Run != last.Run {
+			return
+		}
 		image = shrink(image)
 	}
-	artifact, _ := j.keep("screenshot", j.pictureName("jpg"), "image/jpeg", image)
-	return artifact.ID
+	j.session.Picture = now
+	_, _ = j.keep("screenshot", j.pictureName("jpg"), "image/jpeg", image)
 }
 
 func (j *job) pictureName(extension string) string {

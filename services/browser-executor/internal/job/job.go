@@ -54,8 +54,9 @@ func Run(h *session.Host, g *google.Client, l *ledger.Ledger, r action.Requested
 	ctx, cancel := context.WithDeadline(h.Life, deadline)
 	defer cancel()
 	if r.Opening != nil {
-		defer h.Windows.Replenish()
+		defer h.Windows.Of(j.owner.Account).Replenish()
 	}
+	defer h.Turns.Take(ctx, j.owner.Account)()
 	if s, gone, err := h.Enter(ctx, j.owner, r, l); err != nil {
 		j.reject(err)
 		j.finished.Answer.SessionClosed = gone

@@ -82,15 +82,22 @@ func (h *Host) MakeRoom(more capacity.Use) error {
 	return full
 }
 
-// reclaim closes the browser API session that has been idle longest, if it has been for long enough.
+// reclaim closes the windows that are kept for reuse, or else the browser API session that has been idle longest, if it has been for long enough.
 func (h *Host) reclaim() bool {
+	if !h.Windows.DropUsed() && !h.closeIdlest() {
+		return false
+	}
+	sleep.For(h.Life, reclaimWait)
+	h.measure()
+	return true
+}
+
+func (h *Host) closeIdlest() bool {
 	for _, s := range slices.Backward(h.sessions.byUse()) {
 		now := s.now()
 		if now.idle() > h.limits.ReclaimAfter && time.Now().After(now.kept) &&
 			s.retire(fault.New(fault.CapacityReclaimed, "it was idle, and its room was needed")) {
 			s.Page.Close()
-			sleep.For(h.Life, reclaimWait)
-			h.measure()
 			return true
 		}
 	}
@@ -99,9 +106,11 @@ func (h *Host) reclaim() bool {
 
 // measure also has the pages that keep several cores busy yield to the others.
 func (h *Host) measure() (use capacity.Use, pages []capacity.Page) {
-	if browser, err := h.Windows.Browser(); err == nil {
-		use, pages = capacity.Measure(browser.PID())
+	var roots []int
+	for _, browser := range h.Windows.Browsers() {
+		roots = append(roots, browser.PID())
 	}
+	use, pages = capacity.Measure(roots...)
 	g := &h.gauge
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -113,7 +122,7 @@ func (h *Host) measure() (use capacity.Use, pages []capacity.Page) {
 }
 
 // enforceCeiling measures when it is time to, and stops the pages that are too large.
-// If Chromium is past its ceiling even so, it closes every session and starts Chromium anew.
+// If Chromium is past its ceiling even so, it closes the largest one with all its sessions, and starts it anew.
 func (h *Host) enforceCeiling() {
 	g := &h.gauge
 	g.mu.Lock()
@@ -132,14 +141,26 @@ func (h *Host) enforceCeiling() {
 	if len(sessions) == 0 || !use.Exceeds(g.ceiling) {
 		return
 	}
-	h.Logger.Error("Chromium passed its ceiling; closing every session", "use", use, "ceiling", g.ceiling)
-	g.mu.Lock()
-	g.cooled = time.Now().Add(h.limits.BrowserCooldown)
-	g.mu.Unlock()
+	size := func(s *Session) int {
+		own, _ := capacity.Measure(s.Browser.PID())
+		return own.Part(g.ceiling)
+	}
+	slices.SortFunc(sessions, func(a, b *Session) int { return a.Browser.PID() - b.Browser.PID() })
+	oneEach := slices.CompactFunc(slices.Clone(sessions), func(a, b *Session) bool { return a.Browser == b.Browser })
+	largest := slices.MaxFunc(oneEach, func(a, b *Session) int { return size(a) - size(b) })
+	h.Logger.Error("Chromium passed its ceiling; closing every session that it has", "use", use, "ceiling", g.ceiling)
+	cooled := time.Now().Add(h.limits.BrowserCooldown)
+	if h.limits.BrowserPerAccount {
+		h.sessions.coolDown(largest.Owner.Account, cooled)
+	} else {
+		g.mu.Lock()
+		g.cooled = cooled
+		g.mu.Unlock()
+	}
 	for _, s := range sessions {
-		s.End(fault.New(fault.ResourceLimit, "the browser passed its resource ceiling, and all of its sessions were closed"))
+		if s.Browser == largest.Browser {
+			s.End(fault.New(fault.ResourceLimit, "the browser passed its resource ceiling, and all of its sessions were closed"))
+		}
 	}
-	if browser, err := h.Windows.Browser(); err == nil {
-		browser.Close()
-	}
+	largest.Browser.Close()
 }

@@ -61,10 +61,18 @@ func (s *Session) clearUp() {
 	defer s.host.sessions.ending.Done()
 	defer s.Recover()
 	var pageGone sync.WaitGroup
-	pageGone.Go(s.Page.Close)
 	defer pageGone.Wait()
+	keepFor := s.host.limits.WindowReuse
+	keep := keepFor > 0 && s.computer != "" && s.now().cause == nil && s.Page.Renewable()
+	if !keep {
+		pageGone.Go(s.Page.Close)
+	}
 	s.view.Stop()
-	s.Enforcer.Close(lastAnswers, s.Gate.Close)
+	s.Enforcer.Close(lastAnswers, func() {
+		if s.Gate.Close(); keep {
+			s.Keep(keepFor)
+		}
+	})
 	close(s.quiet)
 
 	// An action that was under way reports first, and a run's commits the end with its result.

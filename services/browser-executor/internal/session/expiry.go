@@ -28,6 +28,7 @@ func (h *Host) Expire(ctx context.Context) {
 			s.expireIfDue()
 		}
 		h.enforceCeiling()
+		h.Windows.StopUnneeded(h.sessions.has)
 	}
 }
 

@@ -5,6 +5,7 @@ package session
 import (
 	"context"
 	"log/slog"
+	"runtime"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
@@ -18,6 +19,7 @@ import (
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/capacity"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/gate"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/ledger"
+	"github.com/ramtrail/ramtrail/services/browser-executor/internal/turns"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/window"
 )
 
@@ -26,7 +28,8 @@ type Host struct {
 	*node.Node
 	Actor   fact.Actor
 	Logger  *slog.Logger
-	Windows *window.Pool
+	Windows *window.Pools
+	Turns   *turns.Turns
 	Ledgers *ledger.Set
 	// Life outlasts the service's context, so that work in flight can finish.
 	Life context.Context
@@ -49,7 +52,8 @@ func NewHost(life context.Context, n *node.Node) (*Host, error) {
 		return nil, err
 	}
 	h := &Host{Node: n, Actor: n.Actor(presence.Executor), Logger: n.Logger.With("service", presence.Executor), Life: life, limits: s, sessions: newTable()}
-	h.Windows, h.Ledgers = window.NewPool(gates, s.Chromium, h.Logger), ledger.NewSet(life, n.Log, h.Actor, h.Logger)
+	h.Windows = window.NewPools(life, window.NewPool(gates, s.Chromium, h.Logger), s.BrowserPerAccount)
+	h.Turns, h.Ledgers = turns.New(runtime.GOMAXPROCS(0)), ledger.NewSet(life, n.Log, h.Actor, h.Logger)
 	h.metrics = newMetrics(h)
 	h.gauge.ceiling, err = capacity.Ceiling(capacity.Use{MemoryMB: s.BrowserMemoryMB, Threads: s.BrowserThreads})
 	return h, err

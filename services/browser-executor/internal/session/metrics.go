@@ -14,6 +14,7 @@ import (
 type metrics struct {
 	actions          *prometheus.HistogramVec
 	writes, closures *prometheus.CounterVec
+	reused           prometheus.Counter
 }
 
 func newMetrics(h *Host) metrics {
@@ -32,6 +33,9 @@ func newMetrics(h *Host) metrics {
 		writes: with.NewCounterVec(prometheus.CounterOpts{
 			Name: "ramtrail_gate_requests_total", Help: "Writes that the gate sent, and requests that it blocked or held.",
 		}, []string{"state"}),
+		reused: with.NewCounter(prometheus.CounterOpts{
+			Name: "ramtrail_browser_windows_reused_total", Help: "Sessions that got the emptied window of their computer's last run.",
+		}),
 		closures: with.NewCounterVec(prometheus.CounterOpts{
 			Name: "ramtrail_browser_sessions_closed_total", Help: "Sessions that ended, by cause.",
 		}, []string{"cause"}),

@@ -124,9 +124,12 @@ func (h *Host) prepareWindow(ctx context.Context, owner Owner, r action.Requeste
 	if err != nil {
 		return nil, nil, err
 	}
-	w, err := h.Windows.Take(ctx, driver.Region{Locale: display.Locale, TimeZone: display.TimeZone})
+	w, err := h.Windows.Of(owner.Account).Take(ctx, window.Use{Account: owner.Account, Computer: r.Opening.Computer, Display: display})
 	if err != nil {
 		return nil, nil, err
+	}
+	if w.Reused {
+		h.metrics.reused.Inc()
 	}
 	options := driver.SessionOptions{ID: r.Session, MaxTabs: h.limits.MaxTabs, State: state, Width: display.Width, Height: display.Height}
 	if a.Verb == browser.Create || a.Verb == browser.Open {

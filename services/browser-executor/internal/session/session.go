@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"sync"
 	"time"
@@ -28,9 +29,10 @@ type Session struct {
 	Owner Owner
 	// Enforcer decides what leaves the session.
 	Enforcer *enforce.Enforcer
-	// Question and Download belong to the action that has the turn.
+	// Question, Download and Picture belong to the action that has the turn.
 	Question Question
 	Download Download
+	Picture  Picture
 
 	host *Host
 	// computer is whose logins a run's session has.
@@ -62,6 +64,12 @@ type Session struct {
 type Download struct {
 	ID     string
 	UsedBy []browser.Verb
+}
+
+// Picture is the last that was stored of a session's page, and the run that has it.
+type Picture struct {
+	SHA256 [sha256.Size]byte
+	Run    string
 }
 
 // Question is what one action leaves to the next about the writes that may need a yes.

@@ -97,6 +97,18 @@ func (t *table) remove(s *Session, cause *fault.Error) {
 	}
 }
 
+// has reports whether an account has a session, or is opening one.
+func (t *table) has(account string) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for owner := range t.places {
+		if owner.Account == account {
+			return true
+		}
+	}
+	return false
+}
+
 // find returns a session, or why it is not there. Another's session is as good as unknown.
 func (t *table) find(o Owner, id string) (*Session, *fault.Error) {
 	t.mu.Lock()

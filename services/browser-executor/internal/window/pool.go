@@ -40,6 +40,7 @@ type Pool struct {
 	current *driver.Browser
 	// problem is why there is no current browser.
 	problem error
+	used    []*used
 }
 
 // Window is a browser context and the gate that is its only way out.
@@ -47,12 +48,17 @@ type Window struct {
 	Page    *driver.Session
 	Gate    *gate.Gate
 	Browser *driver.Browser
+	// Reused says that an earlier session has had it.
+	Reused bool
+
+	pool *Pool
+	use  Use
 }
 
 // Crashed reports whether the window's Chromium is gone.
 func (w *Window) Crashed() bool { return gone(w.Browser) }
 
-// NewPool starts nothing until Run.
+// NewPool starts nothing.
 func NewPool(gates *gate.Gates, executable string, logger *slog.Logger) *Pool {
 	return &Pool{
 		gates: gates, executable: executable, logger: logger, problem: errStarting,
@@ -60,11 +66,8 @@ func NewPool(gates *gate.Gates, executable string, logger *slog.Logger) *Pool {
 	}
 }
 
-// Tried is closed once the first launch has come out one way or the other.
-func (p *Pool) Tried() <-chan struct{} { return p.tried }
-
-// Run launches Chromium again whenever it is gone, ever more slowly if it does not last.
-func (p *Pool) Run(ctx context.Context, announce func(up bool)) {
+// run launches Chromium again whenever it is gone, ever more slowly if it does not last.
+func (p *Pool) run(ctx context.Context, announce func(up bool)) {
 	tried := sync.OnceFunc(func() { close(p.tried) })
 	options := driver.Options{Executable: p.executable, SPKI: p.gates.SPKI(), Say: func(line string) { p.logger.Info(line) }}
 	for delay := firstRelaunch; ctx.Err() == nil; delay = min(2*delay, slowestRelaunch) {
@@ -78,6 +81,7 @@ func (p *Pool) Run(ctx context.Context, announce func(up bool)) {
 			p.set(nil, errStarting)
 			announce(false)
 			browser.Close()
+			p.dropUsed()
 			if time.Since(began) > LaunchPatience {
 				delay = firstRelaunch
 			}
@@ -129,8 +133,8 @@ func (p *Pool) set(browser *driver.Browser, problem error) {
 	p.current, p.problem = browser, problem
 }
 
-// Browser is the Chromium that runs now, or why there is none.
-func (p *Pool) Browser() (*driver.Browser, error) {
+// browser is the Chromium that runs now, or why there is none.
+func (p *Pool) browser() (*driver.Browser, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.current != nil && gone(p.current) {
@@ -148,17 +152,25 @@ func gone(browser *driver.Browser) bool {
 	}
 }
 
-// Health is why there is no Chromium, or nil.
-func (p *Pool) Health() error {
-	_, err := p.Browser()
-	return err
+// Take gives a window that holds nothing of any site: one that its computer has used, or else a new one.
+func (p *Pool) Take(ctx context.Context, use Use) (*Window, error) {
+	w := p.claim(func(u *used) bool { return u.use == use })
+	if w != nil && !w.Crashed() && len(w.Page.Tabs()) == 1 && !w.Page.Crashed() {
+		return w, nil
+	}
+	w.close()
+	w, err := p.takeNew(ctx, driver.Region{Locale: use.Display.Locale, TimeZone: use.Display.TimeZone})
+	if err == nil {
+		w.pool, w.use = p, use
+	}
+	return w, err
 }
 
-// Take gives a window that nothing has used. It waits for a Chromium that is starting.
-func (p *Pool) Take(ctx context.Context, region driver.Region) (*Window, error) {
-	browser, err := p.Browser()
+// takeNew waits for a Chromium that is starting.
+func (p *Pool) takeNew(ctx context.Context, region driver.Region) (*Window, error) {
+	browser, err := p.browser()
 	for began := time.Now(); errors.Is(err, errStarting) && time.Since(began) < LaunchPatience && sleep.For(ctx, firstRelaunch); {
-		browser, err = p.Browser()
+		browser, err = p.browser()
 	}
 	if err != nil {
 		return nil, ErrNoBrowser()
