@@ -1,5 +1,5 @@
 // Command jobs measures whole jobs: script runs beside plain Playwright, a heavy page beside
-// the same Chromium with no gate, what a step leaves on disk, and a soak.
+// the same Chromium with no gate, what a step leaves on disk, a run beside another account's load, and a soak.
 package main
 
 import (
@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	only          = flag.String("only", "runs,page,disk,soak", "the works to measure")
+	only          = flag.String("only", "runs,page,disk,share,soak", "the works to measure")
 	rounds        = flag.Int("rounds", 5, "rounds of each work that has a peer")
 	runCount      = flag.Int("runs", 40, "script runs in a round")
 	computers     = flag.Int("computers", 4, "computers for those runs, and the peer's contexts at once")
@@ -29,11 +29,11 @@ var (
 
 func main() {
 	flag.Parse()
-	works := map[string]func(rig.T){"runs": scriptRuns, "page": heavyPage, "disk": diskForAStep, "soak": soak}
+	works := map[string]func(rig.T){"runs": scriptRuns, "page": heavyPage, "disk": diskForAStep, "share": share, "soak": soak}
 	rig.Main(func(t rig.T) int {
 		for name := range strings.SplitSeq(*only, ",") {
 			if works[name] == nil {
-				t.Fatalf("there is no work %q: choose among runs, page, disk and soak", name)
+				t.Fatalf("there is no work %q: choose among runs, page, disk, share and soak", name)
 			}
 			works[name](t)
 		}
