@@ -33,7 +33,7 @@ func readOn(r *Request) Reply {
 }
 
 func flagOverdue(r *Request) Reply {
-	if row := regexp.MustCompile(`\[(button-\d+)\].*overdue`).FindStringSubmatch(r.Page()); row != nil {
+	if row := regexp.MustCompile(`overdue.*\[(button-\d+)\]`).FindStringSubmatch(r.Page()); row != nil {
 		return Do("click", rig.M{"target_id": row[1]})
 	} else if r.ID("Next page") != "" {
 		return Click("Next page")(r)

@@ -83,7 +83,7 @@ func (c *Core) repeatedBatch(ctx context.Context, who Caller, id string, r batch
 
 // Batch is a batch. With a wait in seconds, it returns once no row runs or is about to, or that time is over.
 func (c *Core) Batch(ctx context.Context, who Caller, id string, wait float64) (api.BatchAnswer, error) {
-	if err := first(who.May(Observe), between("wait", wait, 0, api.MaxWaitSeconds)); err != nil {
+	if err := first(who.May(Read), between("wait", wait, 0, api.MaxWaitSeconds)); err != nil {
 		return api.BatchAnswer{}, err
 	}
 	origin, err := c.batches.Origin(ctx, who.Account, id)
@@ -122,7 +122,7 @@ func (c *Core) awaitBatch(ctx context.Context, who Caller, tally *eventlog.Subje
 // Batches is a page of the account's batches, newest first.
 func (c *Core) Batches(ctx context.Context, who Caller, q api.PageQuery) (api.BatchList, error) {
 	list, limit := api.BatchList{Batches: []api.Batch{}}, cmp.Or(q.Limit, api.DefaultRunsLimit)
-	err := first(who.May(Observe), between("limit", limit, 1, api.MaxRunsLimit))
+	err := first(who.May(Read), between("limit", limit, 1, api.MaxRunsLimit))
 	if q.Before != "" && !strings.Contains(q.Before, "_batch_") {
 		err = first(err, invalid("before must be the next_before of an earlier page"))
 	}

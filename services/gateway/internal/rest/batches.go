@@ -15,9 +15,9 @@ import (
 )
 
 func (r router) batches() {
-	observe, read, add := r.group("/api/batches", core.Observe), r.group("/api/batches", core.Read), r.group("/api/batches", core.Operate)
-	observe(get, "", paged(func(c call, q api.PageQuery) error { return c.ok(r.Core.Batches(c.ctx, c.who, q)) }))
-	observe(get, "/:id", r.getBatch)
+	read, add := r.group("/api/batches", core.Read), r.group("/api/batches", core.Operate)
+	read(get, "", paged(func(c call, q api.PageQuery) error { return c.ok(r.Core.Batches(c.ctx, c.who, q)) }))
+	read(get, "/:id", r.getBatch)
 	read(get, "/:id/rows", paged(func(c call, q api.PageQuery) error {
 		state := api.RowState(strings.ToLower(strings.TrimSpace(c.QueryParam("state"))))
 		return c.ok(r.Core.Rows(c.ctx, c.who, c.id(), api.RowQuery{Limit: q.Limit, Before: q.Before, State: state}))
