@@ -46,6 +46,23 @@ func TestARecordIsFoundByItsWholeText(t *testing.T) {
 	}
 }
 
+func TestALinkIsFoundWhateverItsBadgeCounts(t *testing.T) {
+	page := func(badge string) string {
+		return tally + `<nav><a href=# onclick="hit('junk')">Junk` + badge + `</a> <a href=# onclick="hit('other')">Junk rules</a></nav>`
+	}
+	for _, badges := range [][2]string{{"", `<span class=unread>1</span>`}, {`<i class=badge>3</i>`, ""}, {` <i class=count>(3)</i>`, ` <i class=count>(99+)</i>`}} {
+		v := open(t, page(badges[0]), "/later", page(badges[1]), "/record", page(` <b>7</b>`))
+		first := v.low(`{"action":"click","selector":"a >> nth=0"}`).succeeds()
+		again := browser.Action{Verb: browser.Click, Locator: first.Targets[0].Locator, TimeoutMS: new(50)}
+		v.goTo("/later")
+		v.do(again).shows("hits: junk\n")
+		v.goTo("/record")
+		if got := v.do(again); !got.Answer.Rejected {
+			t.Errorf("a number that is no badge was passed over: %.600s", got.json())
+		}
+	}
+}
+
 func TestDataIsTracedToWhereItWillBeNextTime(t *testing.T) {
 	page := func(total, state string, teas ...string) string {
 		return `<p>Page 2<p>Total due: €` + total + ` with tax<dl><dt>Owner<dd>Ada<dt>State<dd>` + state + `</dl><ul><li>Home</ul>

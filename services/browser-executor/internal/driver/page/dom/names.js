@@ -110,6 +110,14 @@ export function nameOf(el) {
   return (labelOf(el) || tidy(ownName(el)) || tidy(el.getAttribute("title"))).slice(0, LONGEST_NAME);
 }
 
+/** @param {Element} el Gives the name before a badge that counts things, as "Inbox" of "Inbox 12", or "" if it has no such badge. */
+export function nameBeforeCount(el) {
+  const badge = el.lastElementChild;
+  const count = badge && /count|badge|unread/i.test(badge.getAttribute("class") ?? "") ? tidy(badge.textContent) : "";
+  const name = /^\(?\d+\+?\)?$/.test(count) && ["link", "tab", "treeitem", "menuitem"].includes(roleOf(el)) ? nameOf(el) : "";
+  return name.endsWith(count) ? name.slice(0, -count.length).trim() : "";
+}
+
 /** @param {Element} el Reads the words beside a field that has no label. */
 function wordsBeside(el) {
   const side = el.matches("[type=checkbox], [type=radio]") ? "nextSibling" : "previousSibling";

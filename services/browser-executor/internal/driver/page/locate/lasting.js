@@ -1,7 +1,7 @@
 // Locators that find an element again on another day.
 import { cardPart } from "../dom/cards.js";
 import { kindOf } from "../dom/controls.js";
-import { captionOf, DIALOGS, labelOf, nameOf, roleOf } from "../dom/names.js";
+import { captionOf, DIALOGS, labelOf, nameBeforeCount, nameOf, roleOf } from "../dom/names.js";
 import { isPassword } from "../dom/secrets.js";
 import { ANY_TABLE, readTable } from "../dom/tables.js";
 import { climb, parentOf, queryDeep, tidy } from "../dom/tree.js";
@@ -38,7 +38,9 @@ function namedWays(el) {
   // A tab or a filter may end in a count, as "Drafts (12)" does. A record's number would be in its address too.
   const [, counted, count] = name.match(/^(\D+ \()(\d+)\)$/) ?? [];
   const isCount = counted && ["link", "tab"].includes(role) && !RECORD_ACTION.test(name) && !new RegExp(`\\b${count}\\b`).test(el.getAttribute("href") ?? "");
+  const beforeBadge = RECORD_ACTION.test(name) ? "" : nameBeforeCount(el);
   return [
+    ...(isUsableName(beforeBadge) ? [{ role, name: beforeBadge, exact: true }] : []),
     ...(isCount ? [{ role, name: counted }] : []),
     ...(isField && isUsableName(label) ? [{ label, exact: true }] : []),
     ...(role && isUsableName(name) ? [{ role, name, exact: true }] : []),
@@ -108,7 +110,8 @@ function waysTo(el, value, scope) {
   const [first, ...or] = ways;
   if (!first) return undefined;
   const named = first.name ?? first.label ?? first.text;
-  if (named && !first.exact) return first;
+  // A name that leaves out a count is not the caption, which changes with it.
+  if (named && (!first.exact || named === nameBeforeCount(el))) return first;
   return { ...first, ...(caption && caption !== named && (or.length || !named) && { caption }), ...(or.length && { or }) };
 }
 

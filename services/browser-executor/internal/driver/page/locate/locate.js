@@ -1,7 +1,7 @@
 // The four forms of locator, narrowed by a row and checked by a caption. All of them see through shadow roots.
 import { Refusal, takeNodes } from "../dom/bridge.js";
 import { isOperable } from "../dom/controls.js";
-import { captionOf, FIELDS, labelOf, nameOf, roleOf, roleSelector } from "../dom/names.js";
+import { captionOf, FIELDS, labelOf, nameBeforeCount, nameOf, roleOf, roleSelector } from "../dom/names.js";
 import { childrenOf, encloses, queryDeep, tidy } from "../dom/tree.js";
 import { cardAround, cardSays, columnOf, isCardRow, LIST_ITEMS, piecesOf, tableRows } from "./rows.js";
 import { signInPart } from "./signin.js";
@@ -76,7 +76,9 @@ function byForm({ selector, role, name, label, text, exact, handed }, scope) {
   if (label) return byLabel(matcher(label, exact), scope);
   if (!role) return byText(matcher(text ?? "", exact), scope);
   const [wanted, named] = [role.trim().toLowerCase(), matcher(name ?? "", exact)];
-  return queryDeep(roleSelector(wanted), scope).filter((el) => roleOf(el).toLowerCase() === wanted && (!name || named(nameOf(el))));
+  const ofRole = queryDeep(roleSelector(wanted), scope).filter((el) => roleOf(el).toLowerCase() === wanted);
+  const found = name ? ofRole.filter((el) => named(nameOf(el))) : ofRole;
+  return found.length ? found : ofRole.filter((el) => named(nameBeforeCount(el)));
 }
 
 /** @param {Element[]} found Keeps those that show, if any do. */
