@@ -9,4 +9,4 @@ chaos-batch: setup ## Kill real processes while a batch enters rows into a count
 	$(HARNESS) test $(FLAGS) -count=1 -timeout 0 -v ./chaos -run TestABatchEnters -rows $(ROWS) -batch-kills $(BATCH_KILLS)
 
 bench-batches: build scripts/peers/browsers/node_modules/.package-lock.json ## Measure large batches, and rows a second beside plain Playwright
-	RIG_PATIENCE=3h $(HARNESS) run $(FLAGS) ./bench/batches -peer $(CURDIR)/scripts/peers/browsers/rows.js $(ARGS)
+	RIG_PATIENCE=3h $(HARNESS) run $(FLAGS) ./bench/batches $(ARGS)

@@ -11,6 +11,7 @@ bench: ## Measure ramtrail beside its peers, and at scale
 	$(MAKE) bench-scale
 	$(MAKE) bench-batches
 	$(MAKE) bench-jobs
+	$(MAKE) bench-recipes
 
 bench-engine: $(ENGINE_PEERS)/node_modules/.package-lock.json $(TEMPORAL) ## Measure durable steps beside DBOS, Restate and Temporal
 	scripts/ensure initdb

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"mime/multipart"
+	"time"
 
 	"github.com/ramtrail/ramtrail/scripts/harness/rig"
 )
@@ -69,6 +70,8 @@ type Attempt struct {
 	Before, After Content
 	// Reported is the run's summary, its data and the files that it downloaded.
 	Reported string
+	// Took is the time from its start to its end, with its approvals.
+	Took time.Duration
 }
 
 // Succeeded reports whether the run says that it did.
@@ -81,6 +84,7 @@ const mostApprovals = 8
 func (team Team) Try(t rig.T, request rig.M) Attempt {
 	t.Helper()
 	a := Attempt{Before: team.App.Content(t)}
+	began := time.Now()
 	for id := team.StartRun(t, request); ; {
 		a.Run = team.Await(t, id)
 		a.ModelCalls += a.Run.Int("usage.model_calls")
@@ -90,6 +94,7 @@ func (team Team) Try(t rig.T, request rig.M) Attempt {
 		a.Asked = append(a.Asked, a.Run.At("required_action"))
 		id = team.Approve(t, id)
 	}
+	a.Took = time.Since(began)
 	path := "/api/runs/" + a.Run.Str("id")
 	if a.Run.Str("status") == "waiting_for_input" {
 		team.Post(t, path+"/cancel", nil).OK(t)

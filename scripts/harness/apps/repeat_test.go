@@ -30,7 +30,7 @@ type repeats struct {
 }
 
 // learn saves the recipe of a task that has been done.
-func (p portal) learn(t *testing.T, task apps.Task, a apps.Attempt) []learnt {
+func (p portal) learn(t testing.TB, task apps.Task, a apps.Attempt) []learnt {
 	t.Helper()
 	if !a.Succeeded() {
 		return nil
@@ -59,14 +59,9 @@ func (p portal) repeatAll(t *testing.T, tasks []learnt, tally *repeats) {
 	}
 }
 
-// repeat returns why a recipe stopped, or "" if it did the job. Any other end fails the test.
-func (p portal) repeat(t *testing.T, task learnt) string {
-	others := task.Others
-	if others == nil {
-		others = task.Values
-	}
-	t.Logf("the recipe: %.8000s", task.recipe)
-	values, request := p.Prepare(t, task.Task, others)
+// again returns the task's other values, and the request that runs its recipe with them on a new computer.
+func (p portal) again(t testing.TB, task learnt) (apps.Values, rig.M) {
+	values, request := p.Prepare(t, task.Task, task.OtherValues())
 	variables := map[string]string{}
 	task.recipe.At("variables").Decode(t, &variables)
 	for name, value := range variables {
@@ -76,6 +71,13 @@ func (p portal) repeat(t *testing.T, task learnt) string {
 	delete(request, "start_url")
 	request["runtime"], request["recipe"], request["variables"] = "script", task.recipe.Str("name"), variables
 	request["computer_id"] = p.NewComputer(t, rig.M{"label": rig.Unique("Signed out")})
+	return values, request
+}
+
+// repeat returns why a recipe stopped, or "" if it did the job. Any other end fails the test.
+func (p portal) repeat(t *testing.T, task learnt) string {
+	t.Logf("the recipe: %.8000s", task.recipe)
+	values, request := p.again(t, task)
 	if gap := task.recipe.Str("gaps.0.description"); gap != "" {
 		p.Post(t, "/api/runs", p.Request(request)).Want(t, http.StatusConflict)
 		return gap

@@ -49,6 +49,14 @@ func (task Task) App() string {
 	return name
 }
 
+// OtherValues are what the task is repeated with.
+func (task Task) OtherValues() Values {
+	if task.Others == nil {
+		return task.Values
+	}
+	return task.Others
+}
+
 // fill puts the values into a text, each as quote writes it.
 func (v Values) fill(text string, quote func(string) string) string {
 	for name, value := range v {

@@ -23,7 +23,7 @@ type portal struct {
 	model  *standin.Model
 }
 
-func open(t *testing.T, name string, options ...rig.Option) portal {
+func open(t testing.TB, name string, options ...rig.Option) portal {
 	t.Helper()
 	app, model := apps.Starters[name](t), standin.Start(t)
 	server := rig.Start(t, append(options, rig.Allow(app.URL), model.Brain(standin.OpenAI))...)
@@ -31,7 +31,7 @@ func open(t *testing.T, name string, options ...rig.Option) portal {
 }
 
 // do has the stand-in do a task, and judges it.
-func (p portal) do(t *testing.T, task apps.Task) apps.Attempt {
+func (p portal) do(t testing.TB, task apps.Task) apps.Attempt {
 	t.Helper()
 	play, written := plays[task.Name]
 	if !written {

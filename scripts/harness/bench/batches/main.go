@@ -3,11 +3,9 @@
 package main
 
 import (
-	"cmp"
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"regexp"
 	"slices"
 	"strconv"
@@ -21,7 +19,6 @@ import (
 
 var (
 	only        = flag.String("only", "", "one of accept, peer and growth")
-	peer        = flag.String("peer", "", "the Playwright script")
 	long        = flag.Int("rows", 10_000, "the row whose cost is compared with row 100")
 	sample      = flag.Int("sample", 200, "rows in each round beside the peer")
 	concurrency = flag.Int("concurrency", 4, "rows side by side")
@@ -61,7 +58,7 @@ func (b bench) besidePeer() {
 	var ours, theirs []float64
 	for range rounds {
 		ours = append(ours, rate(b.timed(*sample, func() { b.enter(*sample) })))
-		theirs = append(theirs, rate(b.timed(*sample, b.playwright)))
+		theirs = append(theirs, rate(b.timed(*sample, func() { rig.Playwright(b.t, "rows.js", b.site.URL, *sample, *concurrency) })))
 	}
 	fmt.Printf("Rows a second at concurrency %d, median of %d rounds: ramtrail %.2f, Playwright %.2f\n", *concurrency, rounds, median(ours), median(theirs))
 }
@@ -113,14 +110,6 @@ func (b bench) timed(want int, work func()) (times []time.Time) {
 func (b bench) enter(rows int) {
 	id := b.Owner.StartBatch(b.t, b.site.Run(b.Owner), portal.Rows(rows, nil), rig.M{"concurrency": *concurrency})
 	rig.Equal(b.t, "the rows that succeeded", b.Owner.AwaitBatch(b.t, id, "completed").Int("counts.succeeded"), rows)
-}
-
-func (b bench) playwright() {
-	chromium, err := exec.LookPath(cmp.Or(os.Getenv("RAM_CHROMIUM"), "chromium-headless-shell"))
-	if err != nil {
-		b.t.Fatalf("%v", err)
-	}
-	rig.Run(b.t, exec.Command("node", *peer, chromium, b.site.URL, strconv.Itoa(*sample), strconv.Itoa(*concurrency))).Want(b.t, 0)
 }
 
 // rate is entries a second.

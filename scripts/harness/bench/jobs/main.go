@@ -5,14 +5,10 @@ package main
 import (
 	"flag"
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/ramtrail/ramtrail/internal/platform/chromium"
 	"github.com/ramtrail/ramtrail/scripts/harness/rig"
 )
 
@@ -47,15 +43,9 @@ func must(t rig.T, err error) {
 	}
 }
 
-// playwright runs a peer's script on the Chromium that the server uses, and returns the milliseconds that it prints.
+// playwright runs a peer's script, and returns the milliseconds that it prints.
 func playwright(t rig.T, script string, args ...any) float64 {
-	browser, err := chromium.Find(os.Getenv("RAM_CHROMIUM"))
-	must(t, err)
-	command := exec.Command("node", filepath.Join(rig.Root(t), "scripts/peers/browsers", script), browser)
-	for _, arg := range args {
-		command.Args = append(command.Args, fmt.Sprint(arg))
-	}
-	return number(t, rig.Run(t, command).Want(t, 0).Stdout)
+	return number(t, rig.Playwright(t, script, args...).Stdout)
 }
 
 func number(t rig.T, text string) float64 {
