@@ -15,7 +15,7 @@ const shows = (page, text) => page.getByText(text).filter({ visible: true }).fir
 
 /** @param {Page} page @param {string} control @param {Values} v */
 async function attach(page, control, v) {
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), named(page, "button", control).click()]);
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.getByRole("button", { name: control }).click()]);
   const name = `${v.name}.txt`;
   const taken = page.waitForResponse(/upload/);
   await chooser.setFiles({ name, mimeType: "text/plain", buffer: Buffer.from(`This is ${name}\n`) });
@@ -108,14 +108,14 @@ const TASKS = {
     return readFile(await download.path(), "utf8");
   },
   async "roundcube/send"(page, v) {
-    await named(page, "button", "Compose").click();
+    await page.getByRole("button", { name: "Compose" }).click();
     await page.waitForURL(/_action=compose/);
     await page.locator("#compose_to input[role=combobox]").fill(v.to);
     await page.locator("#compose-subject").fill(v.subject);
     await page.frameLocator("#composebody_ifr").locator("#tinymce").fill(v.text);
     await attach(page, "Attach a file", v);
     await page.locator("#attachment-list a.delete").waitFor();
-    await named(page, "button", "Send").click();
+    await page.locator("button.send").click();
     await shows(page, "Message sent successfully.");
   },
   async "roundcube/move"(page, v) {
