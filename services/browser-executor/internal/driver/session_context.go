@@ -9,8 +9,8 @@ import (
 	"github.com/mxschmitt/playwright-go"
 )
 
-// mostUses bounds what a page's process can gather in its memory.
-const mostUses = 200
+// mostUses bounds what gathers until a context is closed: Playwright keeps each request and its answer, some 10 KB in this process alone.
+const mostUses = 20
 
 // browserContext is one of Playwright's. Its events go to the session that has it now.
 type browserContext struct {
