@@ -37,11 +37,16 @@ test-unit: setup
 test-e2e: setup
 	$(HARNESS) $(E2E) $(SUITES)
 else
-# The simulation has one thread for each seed, so the detector would only slow it. Lint does the vetting.
+# The detector would only slow the simulation, which has one thread for each seed, and the PDF reader, which is WebAssembly. Lint does the vetting.
+UNRACED := ./internal/dev/simulation ./services/browser-executor/internal/document
+# These pass tens of megabytes through the browser's pipe, which under the detector takes about as long as an action may.
+BULKY := WhateverAPageMakesLarge|ALongEventKeepsItsShape
+
 test-unit: setup
 	scripts/ensure gcc
-	CGO_ENABLED=1 $(GO) test $(FLAGS) -race -vet=off -p 2 -timeout 20m $$($(GO) list ./... | grep -v /simulation)
-	$(GO) test $(FLAGS) ./internal/dev/simulation
+	CGO_ENABLED=1 $(GO) test $(FLAGS) -race -vet=off -p 2 -timeout 20m -skip '$(BULKY)' $$($(GO) list ./... | grep -v $(UNRACED:.%=-e %))
+	$(GO) test $(FLAGS) $(UNRACED)
+	$(GO) test $(FLAGS) -run '$(BULKY)' ./internal/platform/chromium ./services/browser-executor/internal/driver
 
 test-e2e: setup
 	scripts/ensure gcc
