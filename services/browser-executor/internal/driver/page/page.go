@@ -18,8 +18,9 @@ var modules embed.FS
 
 var (
 	importLine = regexp.MustCompile(`(?m)^import .* from "(\.[\w./]+\.js)";$`)
-	// comment also takes a line's indentation. Every document would have to read both.
-	comment = regexp.MustCompile(`(?m)^\s*(//.*\n|/\*[^*]*\*+([^/*][^*]*\*+)*/\n)|^ +`)
+	// Every document would have to read comments and indentation, so both are taken out.
+	comment     = regexp.MustCompile(`(?m)^\s*(//.*\n|/\*[^*]*\*+([^/*][^*]*\*+)*/\n)`)
+	indentation = regexp.MustCompile(`(?m)^ +`)
 	// A checkout on Windows may end lines in CRLF.
 	moduleWords = strings.NewReplacer("\r", "", "\nexport ", "\n")
 )
@@ -36,7 +37,7 @@ type Scripts struct {
 func Link() Scripts {
 	s := Scripts{Channel: "c" + rand.Text()}
 	wrap := func(entry string) string {
-		return fmt.Sprintf("((channel) => {\n\"use strict\";\n%s})(%q)", link(entry, map[string]bool{}), s.Channel)
+		return fmt.Sprintf("((channel) => {\n\"use strict\";\n%s})(%q)", indentation.ReplaceAllString(link(entry, map[string]bool{}), ""), s.Channel)
 	}
 	s.Hooks, s.World = wrap("hooks.js")+";"+wrap("handoff.js"), wrap("world.js")
 	s.HandOver = "(" + link("handover.js", map[string]bool{}) + ")"
