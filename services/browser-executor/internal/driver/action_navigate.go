@@ -153,12 +153,22 @@ func (j *job) leaveBy(ctx context.Context, method string, p params) error {
 	return j.tab.send(ctx, method, p, nil)
 }
 
-func (t *tab) historyEntry(ctx context.Context, back bool) (params, error) {
-	var history struct {
-		CurrentIndex int
-		Entries      []struct{ ID int }
+type navigationHistory struct {
+	CurrentIndex int
+	Entries      []struct {
+		ID  int
+		URL string
 	}
-	if err := t.send(ctx, "Page.getNavigationHistory", nil, &history); err != nil {
+}
+
+func (t *tab) history(ctx context.Context) (history navigationHistory, err error) {
+	err = t.send(ctx, "Page.getNavigationHistory", nil, &history)
+	return history, err
+}
+
+func (t *tab) historyEntry(ctx context.Context, back bool) (params, error) {
+	history, err := t.history(ctx)
+	if err != nil {
 		return nil, err
 	}
 	at, side := history.CurrentIndex+1, "later"

@@ -5,12 +5,15 @@ import (
 	"errors"
 	"os"
 	"sync/atomic"
+	"time"
 
 	"github.com/mxschmitt/playwright-go"
 )
 
 // mostUses bounds what gathers until a context is closed: Playwright keeps each request and its answer, some 10 KB in this process alone.
 const mostUses = 20
+
+const blankRetry = 2 * time.Millisecond
 
 // browserContext is one of Playwright's. Its events go to the session that has it now.
 type browserContext struct {
@@ -114,12 +117,11 @@ func (t *tab) empty(ctx context.Context) error {
 	if err != nil || string(cleared.Result.Value) != `"`+left.origin+`"` {
 		return errors.Join(err, errLeft)
 	}
+	if err := t.goBlank(ctx); err != nil {
+		return err
+	}
 	var failures []error
 	give := func(method string, p params) { failures = append(failures, t.send(ctx, method, p, nil)) }
-	// That spares the blank page this session's world.
-	t.cdp.Start("Page.disable", nil)
-	give("Page.navigate", params{"url": blankPage})
-	// Chromium holds this back until the old document has gone.
 	give("Emulation.setScriptExecutionDisabled", params{"value": false})
 	for _, origin := range append(left.restored, left.origin) {
 		give("Storage.clearDataForOrigin", params{"origin": origin, "storageTypes": "all"})
@@ -128,4 +130,19 @@ func (t *tab) empty(ctx context.Context) error {
 	give("Network.clearBrowserCache", nil)
 	give("Page.resetNavigationHistory", nil)
 	return errors.Join(failures...)
+}
+
+// goBlank returns once the old document has gone, which is some time after Chromium has answered the navigation.
+func (t *tab) goBlank(ctx context.Context) error {
+	// That spares the blank page this session's world, but no event then tells of its arrival.
+	t.cdp.Start("Page.disable", nil)
+	err := t.send(ctx, "Page.navigate", params{"url": blankPage}, nil)
+	for err == nil {
+		// Chromium refuses the question while it swaps the documents.
+		if history, refused := t.history(ctx); refused == nil && history.Entries[history.CurrentIndex].URL == blankPage {
+			return nil
+		}
+		err = t.s.waitFor(ctx, blankRetry, func() bool { return false })
+	}
+	return err
 }

@@ -14,7 +14,8 @@ const leaver = `<script src="/cached.js"></script><button onclick="confirm('Sure
     (await caches.keys()).length, (await navigator.serviceWorker.getRegistrations()).length];
   const leave = () => { document.cookie = "a=1"; localStorage.a = sessionStorage.a = window.name = "left"; };
   leave();
-  onpagehide = onbeforeunload = () => { leave(); navigator.sendBeacon("/beacon"); };
+  setInterval(leave, 1);
+  onpagehide = onbeforeunload = (event) => { leave(); navigator.sendBeacon("/beacon?" + event.type); };
   history.pushState(null, "", "#on");
   await new Promise((done) => (indexedDB.open("a").onsuccess = done));
   await caches.open("a");
@@ -27,13 +28,15 @@ const leaver = `<script src="/cached.js"></script><button onclick="confirm('Sure
 func TestARenewedSessionFindsNothingOfTheOneBefore(t *testing.T) {
 	v := newVisit(t)
 	v.serve("/{$}", leaver)
-	var fetched, beacons atomic.Int32
+	var fetched atomic.Int32
 	v.site.HandleFunc("/cached.js", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Cache-Control", "max-age=3600")
 		_, _ = fmt.Fprintf(w, "var fetched = %d", fetched.Add(1))
 	})
 	v.site.HandleFunc("/worker.js", func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Type", "text/javascript") })
-	v.site.HandleFunc("/beacon", func(http.ResponseWriter, *http.Request) { beacons.Add(1) })
+	v.site.HandleFunc("/beacon", func(_ http.ResponseWriter, r *http.Request) {
+		t.Errorf("the page sent a beacon as it went, at %s", r.URL.RawQuery)
+	})
 	v.serve("/file", "A file")
 	for visit := 1; visit <= 3; visit++ {
 		v.goTo("/").succeeds()
@@ -59,8 +62,8 @@ func TestARenewedSessionFindsNothingOfTheOneBefore(t *testing.T) {
 		}
 		t.Cleanup(next.Close)
 		old.Close()
-		if v.session, v.page = next, nil; next.Tabs()[0].URL != blankPage || beacons.Load() > 0 {
-			t.Fatalf("it has %+v, and the page sent %d beacons as it went", next.Tabs(), beacons.Load())
+		if v.session, v.page = next, nil; next.Tabs()[0].URL != blankPage {
+			t.Fatalf("it has %+v", next.Tabs())
 		}
 	}
 }
