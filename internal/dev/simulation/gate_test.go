@@ -57,6 +57,8 @@ func (t *task) operate(s *session, r action.Requested, done *action.Finished) {
 		t.nap(3 * time.Second)
 	}
 	tickets, asked := s.policy.Waiting()
+	// Only the button of a sign-in has a selector.
+	buys := r.Action.Verb == browser.Click && r.Action.Selector == ""
 	switch verb := r.Action.Verb; {
 	case verb == browser.Close || verb == browser.Takeover || (asked && w.fault(10)): // The page may give up.
 		for _, ticket := range tickets {
@@ -72,11 +74,11 @@ func (t *task) operate(s *session, r action.Requested, done *action.Finished) {
 		for _, ticket := range tickets {
 			t.admit(s, s.parked[ticket], func(*action.Ledger) policy.Verdict { return s.policy.Answer(ticket) })
 		}
-		if !r.Resumes && verb == browser.Click {
-			t.click(s)
+		if !r.Resumes && buys {
+			t.click(s, r.Action.Sends)
 		}
-	case verb == browser.Click:
-		t.click(s)
+	case buys:
+		t.click(s, r.Action.Sends)
 	}
 	done.GrantUsed, done.Expects = s.policy.YesUsed(), s.policy.Expects()
 	if r.Action.Verb != browser.Close && r.Action.Verb != browser.Takeover && !r.First {
@@ -87,10 +89,16 @@ func (t *task) operate(s *session, r action.Requested, done *action.Finished) {
 		return
 	}
 	done.Answer.Page = &browser.Page{URL: shop, Text: s.page}
+	switch verb := r.Action.Verb; {
+	case verb == browser.Hover && w.chance(50):
+		done.Answer = browser.Answer{Rejected: true, Code: fault.TargetNotFound}
+	case verb == browser.Navigate && w.chance(20):
+		done.Answer.Page.Status = browser.LoginRequired
+	}
 }
 
-func (t *task) click(s *session) {
-	s.policy.Act(policy.Step{Kind: policy.Inputs, Page: shop})
+func (t *task) click(s *session, sends []browser.Write) {
+	s.policy.Act(policy.Step{Kind: policy.Inputs, Page: shop, Sends: sends})
 	s.policy.Operate(buy)
 	if t.w.chance(60) {
 		t.submit(s)

@@ -50,6 +50,8 @@ type chain struct {
 	allowance int
 	// yeses has the digest of each request that a person said yes to, and that has not left yet.
 	yeses []string
+	// approvedInRepair says that an approved write has left since a step was last handed to the model.
+	approvedInRepair bool
 }
 
 func (w *world) expect(holds bool, format string, args ...any) {
@@ -124,7 +126,8 @@ func (w *world) told(r *record, e fact.Entry) {
 	r.cursor++
 	w.expect(e.ID == r.cursor, "%s has event %d after %d", r.id, e.ID, r.cursor-1)
 	_, continued := e.Fact.(run.Continued)
-	w.expect(!r.ended || continued, "%s has %s after its end", r.id, e.Fact.Type())
+	_, settled := e.Fact.(run.WriteSettled)
+	w.expect(!r.ended || continued || settled, "%s has %s after its end", r.id, e.Fact.Type())
 	op := func(o run.Op) {
 		r.ops++
 		w.expect(o.N == r.ops && !r.acting, "%s has op %d after op %d, which is open: %t", r.id, o.N, r.ops-1, r.acting)
@@ -150,6 +153,17 @@ func (w *world) told(r *record, e fact.Entry) {
 	case run.Closed:
 		// The run saw its page to the end. What a continuation then orders is no repeat after a fault.
 		r.chain.allowance = max(r.chain.allowance, 0) + 1
+	case run.HandedOver:
+		r.chain.approvedInRepair = false
+	case run.WriteRecorded:
+		r.chain.approvedInRepair = r.chain.approvedInRepair || f.ApprovedBy != ""
+	case run.Repaired:
+		w.expect(f.Done || !r.chain.approvedInRepair, "%s tries a step again, though a write left while it was repaired", r.id)
+	case run.WriteSettled:
+		// A person has looked, and lifts the hold on their own word.
+		if f.Lifts != "" {
+			r.chain.allowance = max(r.chain.allowance, 0) + 1
+		}
 	case run.Paused:
 		if len(f.Details.Changes) > 0 {
 			w.seen[changed]++

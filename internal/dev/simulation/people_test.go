@@ -2,6 +2,7 @@ package simulation
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/ramtrail/ramtrail/internal/domain/action"
@@ -9,6 +10,7 @@ import (
 	"github.com/ramtrail/ramtrail/internal/domain/credit"
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/internal/domain/run"
+	"github.com/ramtrail/ramtrail/internal/store/projection"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 )
@@ -34,6 +36,11 @@ func (w *world) submit(key string) {
 	request.AllowMutations = w.chance(95)
 	if w.chance(35) {
 		request.Runtime, request.Steps = api.Script, []browser.Action{{Verb: browser.Navigate}, {Verb: browser.Click}, {Verb: browser.Snapshot}}
+		if w.chance(30) {
+			menu := browser.Action{Verb: browser.Hover, Locator: browser.Locator{Text: "Menu"}, Optional: w.chance(50)}
+			request.Recipe, request.Steps = "order@1", slices.Insert(request.Steps, 1, menu)
+			request.Steps[0].SignIn = true
+		}
 		if w.chance(50) {
 			request.Prompt = ""
 		}
@@ -89,6 +96,12 @@ func (t *task) meddle(r *record) {
 		try(func(s *run.Run) ([]fact.Fact, error) {
 			return s.Reconcile(w.ledger(r.id).state.Evidence(s.Ops, s.Copied))
 		})
+	case roll == 10:
+		effects := r.effects()
+		if at := slices.IndexFunc(effects, func(e api.Effect) bool { return e.InDoubt }); at >= 0 {
+			word := api.Settlement{Happened: w.chance(50), By: "person"}
+			try(func(r *run.Run) ([]fact.Fact, error) { return r.Settle(effects, effects[at].ID, word) })
+		}
 	case roll == 9 && w.chance(20):
 		story.decide(t, func(r *run.Run) []fact.Fact { return r.Move("other") })
 	case roll == 9:
@@ -100,6 +113,17 @@ func (t *task) meddle(r *record) {
 			story.commit(parent)
 		}
 	}
+}
+
+// effects are the run's writes as a person sees them listed.
+func (r *record) effects() (effects []api.Effect) {
+	for _, e := range *r.run.log {
+		if f, ok := e.Fact.(run.WriteRecorded); ok {
+			effect := projection.Effect(f.Write, r.id, e.ID)
+			effects = append(slices.DeleteFunc(effects, func(old api.Effect) bool { return old.ID == effect.ID }), effect)
+		}
+	}
+	return effects
 }
 
 // upset kills or freezes a process. A dead one is soon replaced.

@@ -189,7 +189,9 @@ func (k *worker) ask() outcome {
 		calls = []run.Call{{ID: "call", Need: &api.Need{Type: api.NeedTakeover}}}
 	case k.w.fault(3):
 		calls = append([]run.Call{{ID: "broken", Problem: "there is no such tool"}}, calls...)
-	case page == receiptPage:
+	case k.w.fault(2):
+		calls = []run.Call{{ID: "call", Need: &api.Need{Type: api.NeedApproval, Reason: api.ReasonReadRequest}}}
+	case page == receiptPage || (k.run.state.Progress.Repair != nil && k.w.chance(50)):
 		calls = []run.Call{{ID: "call", Finish: &api.Result{Outcome: api.OutcomeSuccess}}}
 	case page == waitingPage:
 		calls = []run.Call{{ID: "note", Note: "waiting"}, {ID: "call", Action: &browser.Action{Verb: browser.Snapshot}}}

@@ -24,6 +24,8 @@ type Repair struct {
 	// Covered says that the step's control was found, and something is in its way.
 	Covered bool `json:"covered,omitempty"`
 	Calls   int  `json:"calls,omitempty"`
+	// Approved says that a person let a write out meanwhile, which a step that cannot write does not count as its own.
+	Approved bool `json:"approved,omitempty"`
 	// Tried is the verb of the model's last action, and Target its control once it has worked.
 	Tried  browser.Verb    `json:"tried,omitempty"`
 	Target *browser.Target `json:"target,omitempty"`
@@ -82,6 +84,8 @@ func (r *Run) applyRepair(f fact.Fact) {
 		if f.Answer.ActionOK && len(f.Targets) > 0 && repair.Tried != "" {
 			repair.Target = &f.Targets[0]
 		}
+	case WriteRecorded:
+		repair.Approved = repair.Approved || f.ApprovedBy != ""
 	case Repaired:
 		r.resume(f)
 	}
@@ -143,7 +147,7 @@ func (r *Run) repairStep() []fact.Fact {
 		return fact.List(Ending{r.failedAt(stepFailure{at: repair.At, reason: repair.Reason + ". " + why})})
 	}
 	resume := func(f Repaired) []fact.Fact { return append(r.drop("the recipe goes on by itself"), f) }
-	wrote := r.attempt() != nil && slices.Equal(r.attempt().At, repair.At) && r.attempt().Wrote()
+	wrote := repair.Approved || (r.attempt() != nil && slices.Equal(r.attempt().At, repair.At) && r.attempt().Wrote())
 	switch {
 	case repair.Target != nil:
 		if f := r.mended(*repair, wrote); f.Done || !wrote {
