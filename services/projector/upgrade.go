@@ -19,7 +19,7 @@ const (
 
 // upgrade has the projector that writes the runs finish a change of release, until ctx ends.
 func upgrade(ctx context.Context, n *node.Node, db *readmodel.DB) {
-	lastUsed := map[string]time.Time{}
+	lastUsed, tidied := map[string]time.Time{}, false
 	for pause := time.Duration(0); sleep(ctx, pause) == nil; pause = upgradePoll {
 		at, err := db.Queries.Checkpoint(ctx, streams.Runs)
 		switch {
@@ -27,6 +27,10 @@ func upgrade(ctx context.Context, n *node.Node, db *readmodel.DB) {
 			continue
 		case at.Version != readmodel.Version():
 			err = deriveAgain(ctx, n, db)
+		case !tidied:
+			// A crash may have fallen between a swap of the tables and the end of the old ones.
+			err = db.DropRetired(ctx)
+			tidied = err == nil
 		default:
 			err = dropAbandoned(ctx, n, db, lastUsed)
 		}

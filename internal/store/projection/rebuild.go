@@ -63,7 +63,7 @@ func derive(ctx context.Context, store *node.Store, db *readmodel.DB, logger *sl
 		return Report{}, errors.Join(err, shadow.Discard(context.WithoutCancel(ctx)))
 	}
 	report.Took = time.Since(began)
-	return report, nil
+	return report, db.DropRetired(ctx)
 }
 
 func fill(ctx context.Context, store *node.Store, db *readmodel.DB, logger *slog.Logger, owner string, progress func(done, total uint64)) (report Report, _ error) {

@@ -41,7 +41,7 @@ func (db *DB) Drop(ctx context.Context, other Other) error {
 }
 
 func (db *DB) dropOther(ctx context.Context, tx *sql.Tx, other Other) error {
-	return errors.Join(db.under(other.Prefix).drop(ctx, tx), db.under(shadowOf(other.Prefix)).drop(ctx, tx))
+	return errors.Join(db.under(other.Prefix).drop(ctx, tx), db.under(shadowOf(other.Prefix)).drop(ctx, tx), db.under(retiredOf(other.Prefix)).drop(ctx, tx))
 }
 
 func (db *DB) others(ctx context.Context, tx *sql.Tx) (others []Other, err error) {

@@ -1,6 +1,8 @@
 package readmodel
 
 import (
+	"database/sql"
+	"errors"
 	"testing"
 
 	"github.com/ramtrail/ramtrail/internal/dev/postgrestest"
@@ -63,4 +65,37 @@ func TestANewSchemaStartsFromTheRowsOfTheLastRelease(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestReplacedTablesGoAFewRowsAtATime(t *testing.T) {
+	ctx := t.Context()
+	check := func(_ any, err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	db, err := Open(ctx, settings.Storage{Data: t.TempDir()})
+	check(db, err)
+	defer db.Close()
+	check(db.pool.ExecContext(ctx, db.named(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < $1)
+		INSERT INTO ramtrail_keys (id, account) SELECT 'key_' || i, 'acct_1' FROM n`), 2*rowsAtOnce+1))
+	shadow, err := db.Shadow(ctx, false)
+	check(shadow, err)
+	check(nil, shadow.Promote(ctx, ""))
+	retired := db.under(retiredOf(livePrefix))
+	if account, err := retired.Queries.KeyAccount(ctx, "key_1"); account != "acct_1" {
+		t.Fatalf("the swap itself removed the old rows: %v", err)
+	}
+	if _, err := db.Queries.KeyAccount(ctx, "key_1"); !errors.Is(err, sql.ErrNoRows) {
+		t.Fatalf("the old rows are still live: %v", err)
+	}
+	check(nil, db.DropRetired(ctx))
+	check(nil, db.alter(ctx, func(tx *sql.Tx) error {
+		left, err := retired.tables(ctx, tx)
+		if len(left) > 0 {
+			t.Errorf("%q are left", left)
+		}
+		return err
+	}))
 }

@@ -77,6 +77,7 @@ func (db *DB) under(prefix string) *DB {
 
 // Promote puts a shadow's tables in the place of the live ones, at once for
 // every reader. Its checkpoints must still be this owner's. They pass to the live owners.
+// The tables that were live stay until DropRetired.
 func (db *DB) Promote(ctx context.Context, owner string) error {
 	live := db.under(livePrefix)
 	return db.alter(ctx, func(tx *sql.Tx) error {
@@ -88,12 +89,19 @@ func (db *DB) Promote(ctx context.Context, owner string) error {
 		if n, err := result.RowsAffected(); err != nil || n != int64(len(Streams())) {
 			return ErrOusted
 		}
-		if err := live.drop(ctx, tx); err != nil {
+		if err := db.under(retiredOf(livePrefix)).drop(ctx, tx); err != nil {
 			return err
 		}
-		return db.eachTable(ctx, tx, func(table string) string {
-			return "ALTER TABLE " + table + " RENAME TO " + strings.Replace(table, shadowPrefix, livePrefix, 1)
-		})
+		if err := live.rename(ctx, tx, retiredOf(livePrefix)); err != nil {
+			return err
+		}
+		return db.rename(ctx, tx, livePrefix)
+	})
+}
+
+func (db *DB) rename(ctx context.Context, tx *sql.Tx, prefix string) error {
+	return db.eachTable(ctx, tx, func(table string) string {
+		return "ALTER TABLE " + table + " RENAME TO " + strings.Replace(table, db.prefix, prefix, 1)
 	})
 }
 
