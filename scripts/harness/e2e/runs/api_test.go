@@ -39,7 +39,9 @@ func eachRoute(t *testing.T, c rig.Client, id string, check func(route string, a
 		for method := range item.Operations() {
 			if strings.HasPrefix(path, "/api/") && !strings.HasSuffix(path, "openapi.json") {
 				var body any
-				if method != http.MethodGet {
+				if strings.HasSuffix(path, "/settle") {
+					body = rig.M{"happened": true}
+				} else if method != http.MethodGet {
 					body = rig.M{"idempotency_key": "any"}
 				}
 				check(method+" "+path, c.Do(t, method, strings.NewReplacer("{id}", id, "{name}", "any").Replace(path), body))
