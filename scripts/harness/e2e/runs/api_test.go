@@ -40,7 +40,7 @@ func eachRoute(t *testing.T, c rig.Client, id string, check func(route string, a
 			if strings.HasPrefix(path, "/api/") && !strings.HasSuffix(path, "openapi.json") {
 				var body any
 				if strings.HasSuffix(path, "/settle") {
-					body = rig.M{"happened": true}
+					body = rig.M{"happened": true, "by": "anyone"}
 				} else if method != http.MethodGet {
 					body = rig.M{"idempotency_key": "any"}
 				}
