@@ -20,8 +20,12 @@ INSERT INTO ramtrail_keys VALUES ('key_1', 'acct_1', 'x');
 CREATE TABLE ramtrail_accounts (id text PRIMARY KEY, name text NOT NULL);
 INSERT INTO ramtrail_accounts VALUES ('acct_1', 'support')`
 
+func engines(t *testing.T) map[string]settings.Storage {
+	return map[string]settings.Storage{"SQLite": {Data: t.TempDir()}, "PostgreSQL": {DatabaseURL: postgrestest.Start(t).URL}}
+}
+
 func TestANewSchemaStartsFromTheRowsOfTheLastRelease(t *testing.T) {
-	for engine, storage := range map[string]settings.Storage{"SQLite": {Data: t.TempDir()}, "PostgreSQL": {DatabaseURL: postgrestest.Start(t).URL}} {
+	for engine, storage := range engines(t) {
 		t.Run(engine, func(t *testing.T) {
 			ctx := t.Context()
 			check := func(_ any, err error) {
@@ -67,7 +71,17 @@ func TestANewSchemaStartsFromTheRowsOfTheLastRelease(t *testing.T) {
 	}
 }
 
-func TestReplacedTablesGoAFewRowsAtATime(t *testing.T) {
+func TestReplacedTablesGoAfterTheSwap(t *testing.T) {
+	for engine, storage := range engines(t) {
+		t.Run(engine, func(t *testing.T) {
+			// The second swap meets the names that the first has left.
+			replaceTables(t, storage)
+			replaceTables(t, storage)
+		})
+	}
+}
+
+func replaceTables(t *testing.T, storage settings.Storage) {
 	ctx := t.Context()
 	check := func(_ any, err error) {
 		t.Helper()
@@ -75,7 +89,7 @@ func TestReplacedTablesGoAFewRowsAtATime(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	db, err := Open(ctx, settings.Storage{Data: t.TempDir()})
+	db, err := Open(ctx, storage)
 	check(db, err)
 	defer db.Close()
 	check(db.pool.ExecContext(ctx, db.named(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < $1)
