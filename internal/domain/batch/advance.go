@@ -40,7 +40,7 @@ func (b *Batch) Advance(w World) (facts []fact.Fact, next time.Time) {
 		d.record(number, w.Reports[number])
 	}
 	if d.TryFirst && d.Counts.Running == 0 && d.Row(1).State != api.RowQueued && d.asking == 0 {
-		d.pause(api.ReasonFirstRow, "The first row has been tried: it is %s. Check it, then resume the batch to run the rest.", d.Row(1).State)
+		d.pause(api.ReasonFirstRow, "The first row has been tried (%s). Check it, then resume the batch to run the rest.", d.Row(1).State)
 	}
 	if w.Withdrawn {
 		d.pause(api.ReasonRightsWithdrawn, "Whoever started the batch may no longer start its runs. Resume it, so that the rest has your rights.")

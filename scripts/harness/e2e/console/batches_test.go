@@ -38,7 +38,7 @@ func TestASpreadsheetIsShownTriedAndApprovedAsOneTable(t *testing.T) {
 	p.press("Try the first row")
 	p.press("Review 1 request")
 	p.press("Approve the ticked rows")
-	p.sees("The first row has been tried: it is succeeded")
+	p.sees("The first row has been tried (succeeded)")
 	p.inspect("batch")
 	p.fill("Rows side by side", "3")
 	p.press("Run the rest")
