@@ -1,10 +1,8 @@
 // Loads a page that times itself, with no gate, and prints its milliseconds. It takes Chromium's path and the page.
-import { createRequire } from "node:module";
-import { SWITCHES } from "./tool.js";
+import { launch } from "./launch.js";
 
-const { chromium } = createRequire(import.meta.url)("playwright-core");
 const [executablePath, url] = process.argv.slice(2);
-const browser = await chromium.launch({ executablePath, args: SWITCHES, chromiumSandbox: !SWITCHES.includes("--no-sandbox") });
+const browser = await launch(executablePath);
 
 async function load() {
   const page = await browser.newPage({ ignoreHTTPSErrors: true });

@@ -1,8 +1,7 @@
 // The scripts that someone would write in place of the recipes of `make apps`: plain Playwright, signed out, in a new context.
 // It takes Chromium's path, a task's name and its values as JSON. It prints the milliseconds that the task took, and what it read.
 import { readFile } from "node:fs/promises";
-import { createRequire } from "node:module";
-import { SWITCHES } from "./tool.js";
+import { launch } from "./launch.js";
 
 /** @typedef {any} Page */
 /** @typedef {Record<string, string>} Values */
@@ -169,10 +168,9 @@ async function signIn(page, v) {
   await Promise.all([page.waitForEvent("load"), password.press("Enter")]);
 }
 
-const { chromium } = createRequire(import.meta.url)("playwright-core");
 const [executablePath, task, json] = process.argv.slice(2);
 const values = JSON.parse(json);
-const browser = await chromium.launch({ executablePath, args: SWITCHES, chromiumSandbox: !SWITCHES.includes("--no-sandbox") });
+const browser = await launch(executablePath);
 // The server's Chromium has opened pages before, so this one's first does not count.
 await (await browser.newPage()).close();
 const began = performance.now();

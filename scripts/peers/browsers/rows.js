@@ -1,11 +1,9 @@
 // The loop that someone would write in place of a batch: plain Playwright, with a new context for each row.
 // It takes Chromium's path, the site, the number of rows and how many run side by side, and prints the milliseconds that they took.
-import { createRequire } from "node:module";
-import { SWITCHES } from "./tool.js";
+import { launch } from "./launch.js";
 
-const { chromium } = createRequire(import.meta.url)("playwright-core");
 const [executablePath, site, rows, concurrency] = process.argv.slice(2);
-const browser = await chromium.launch({ executablePath, args: SWITCHES, chromiumSandbox: !SWITCHES.includes("--no-sandbox") });
+const browser = await launch(executablePath);
 let taken = 0;
 
 async function work() {
