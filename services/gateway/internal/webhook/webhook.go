@@ -33,6 +33,8 @@ const (
 	setback = 2 * time.Second
 	// grace is how long attempts in flight may delay a shutdown.
 	grace = 2 * time.Second
+	// fillEvery is how often lanes with room are looked for.
+	fillEvery = time.Second
 )
 
 // Secrets returns the secrets that an account's notices are signed with.
@@ -60,6 +62,8 @@ func New(n *node.Node, secrets Secrets) (*Sender, error) {
 	}
 	return &Sender{
 		node: n, log: n.Log.Public(), logger: n.Logger.With("service", "webhooks"), secrets: secrets,
+		// If NATS does not hear of it, the commit comes at the time that it was given.
+		lanes: lanes{recall: func(ack string) { _ = n.Conn.Publish(ack, []byte("-NAK")) }},
 		client: &http.Client{
 			Transport: dialer.Transport(&http.Transport{
 				ForceAttemptHTTP2: true, DisableCompression: true,
@@ -88,9 +92,17 @@ func (s *Sender) Run(ctx context.Context) {
 			}
 		})
 	}
+	for tick := time.Tick(fillEvery); ctx.Err() == nil; {
+		select {
+		case <-tick:
+			s.lanes.fill()
+		case <-ctx.Done():
+		}
+	}
 	consumers.Wait()
 	defer time.AfterFunc(grace, abort).Stop()
 	s.working.Wait()
+	s.lanes.empty()
 	s.client.CloseIdleConnections()
 }
 
@@ -138,18 +150,22 @@ func (s *Sender) take(ctx, requests context.Context, msg jetstream.Msg) {
 		return
 	}
 	var sending sync.WaitGroup
+	var full []string
 	dues, failures := make([]time.Time, len(owed)), make([]error, len(owed))
 	for i, p := range owed {
-		dues[i] = crowded()
-		if lane := s.lanes.join(p.account + " " + p.receiver()); lane != nil {
-			sending.Go(func() {
-				defer s.lanes.leave(lane)
-				failures[i] = panics.Contain(func() (err error) {
-					lane.inTurn(ctx, func() { dues[i], err = s.deliver(requests, p) })
-					return err
-				})
-			})
+		receiver := p.account + " " + p.receiver()
+		leave, latest := s.lanes.enter(receiver)
+		if leave == nil {
+			dues[i], full = latest, append(full, receiver)
+			continue
 		}
+		sending.Go(func() {
+			defer leave()
+			failures[i] = panics.Contain(func() (err error) {
+				dues[i], err = s.deliver(requests, p)
+				return err
+			})
+		})
 	}
 	s.working.Go(func() {
 		sending.Wait()
@@ -158,6 +174,12 @@ func (s *Sender) take(ctx, requests context.Context, msg jetstream.Msg) {
 			soonest = slices.MinFunc(dues, time.Time.Compare)
 		}
 		s.settle(ctx, msg, soonest, errors.Join(failures...))
+		// Only now: NATS would put off a commit that was called for before it was handed back.
+		if delivery, err := msg.Metadata(); err == nil {
+			for _, receiver := range full {
+				s.lanes.queue(receiver, commitID{delivery.Stream, delivery.Sequence.Stream}, msg.Reply())
+			}
+		}
 	})
 }
 
