@@ -63,6 +63,19 @@ func (s Sheet) Line(row api.BatchRow) []string {
 	return line
 }
 
+// Fields is a row's data as text, by the name of each field. Data that is no object has the name "data".
+func Fields(data json.RawMessage) map[string]string {
+	var object map[string]json.RawMessage
+	if json.Unmarshal(data, &object) != nil && len(data) > 0 {
+		return map[string]string{"data": cellOf(data)}
+	}
+	fields := map[string]string{}
+	for name, value := range object {
+		fields[name] = cellOf(value)
+	}
+	return fields
+}
+
 // cellOf is a string's text, and the JSON of any other value.
 func cellOf(value json.RawMessage) (text string) {
 	if json.Unmarshal(value, &text) != nil && string(value) != "{}" {

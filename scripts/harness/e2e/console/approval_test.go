@@ -23,7 +23,7 @@ func TestAYesIsGoodOnceForWhatWasShown(t *testing.T) {
 	model.Play(goal, standin.Shopper(shopURL, address))
 	p := arrive(t, a, "/new")
 	p.fill("Goal", goal, "First page", shopURL)
-	p.check(p.GetByLabel("Let it send forms").Check())
+	p.tick("Let it send forms")
 	p.inspect("new")
 	p.press("Start run")
 	id := p.run()

@@ -5,8 +5,6 @@ import (
 	"path"
 	"testing"
 
-	"github.com/mxschmitt/playwright-go"
-
 	"github.com/ramtrail/ramtrail/internal/cli/demoshop"
 	"github.com/ramtrail/ramtrail/scripts/harness/rig"
 )
@@ -21,17 +19,18 @@ func TestASpreadsheetIsShownTriedAndApprovedAsOneTable(t *testing.T) {
 	saveOrderRecipe(t, a)
 	street := rig.Unique("<i>Street")
 	upload := func(p person, text string) {
-		p.check(p.GetByLabel("Spreadsheet").SetInputFiles(playwright.InputFile{Name: "orders.csv", MimeType: "text/csv", Buffer: []byte(text)}))
+		p.attach(p.GetByLabel("Spreadsheet"), "orders.csv", text)
 		p.press("Show the rows")
 	}
 	p := arrive(t, a, "/batches/new")
 	p.fill("First page", shopURL, "Key column", "address")
-	p.check(p.GetByLabel("Let it send forms").Check())
+	p.tick("Let it send forms")
 	upload(p, "Address;Tins\nx;1\nx;2\n")
 	p.sees("Rows 2 and 3 have the same key")
 	p.inspect("batch-new")
 	upload(p, fmt.Sprintf("Orders\nAddress;Tins;Remark\n%[1]s 1;1;\n%[1]s 2;2;\n%[1]s 3;3;\n%[1]s 4;4;\n", street))
 	p.sees("fills tins", "not used", "No column fills", street+" 4")
+	p.inspect("batch-unstarted")
 	id := path.Base(p.URL())
 	rig.Equal(t, "the runs before a person has seen the rows", len(a.Get(t, "/api/runs").OK(t).List("runs")), 0)
 
@@ -45,7 +44,7 @@ func TestASpreadsheetIsShownTriedAndApprovedAsOneTable(t *testing.T) {
 	p.press("Review 3 requests")
 	p.sees("POST "+shopURL+"/orders", street+" 3")
 	p.inspect("batch-approvals")
-	p.check(p.GetByLabel(street + " 3").Uncheck())
+	p.use(p.GetByLabel(street+" 3"), "Space")
 	p.press("Approve the ticked rows")
 	p.press("Review 1 request")
 	p.press("Refuse the ticked rows")
@@ -57,6 +56,12 @@ func TestASpreadsheetIsShownTriedAndApprovedAsOneTable(t *testing.T) {
 	}
 	p.open("/batches")
 	p.sees("3 of 4 rows succeeded")
+	p.inspect("batches")
+	p.open("/batches/" + id)
+	p.sees("receipt: Order")
+	p.inspect("batch-done")
+	p.open("/batches/" + id + "/approvals")
+	p.inspect("batch-approvals-empty")
 }
 
 func TestAScheduleIsAddedFiredAndPaused(t *testing.T) {
@@ -65,18 +70,21 @@ func TestAScheduleIsAddedFiredAndPaused(t *testing.T) {
 	street := rig.Unique("Street")
 	p := arrive(t, a, "/schedules")
 	p.fill("Name", "Weekly tea", "Times", "0 7 * * MON", "Time zone", "Europe/Atlantis", "First page", shopURL, "Variables", "address = "+street)
-	p.check(p.GetByLabel("Let it send forms").Check())
-	p.check(p.GetByLabel("purchase").Check())
+	p.tick("Let it send forms")
+	p.tick("purchase")
 	p.press("Save schedule")
 	p.sees("must be an IANA name")
-	p.inspect("schedules")
+	p.inspect("schedules-error")
 	p.fill("Time zone", "Asia/Tokyo")
 	p.press("Save schedule")
 	p.sees("07:00 JST")
+	p.inspect("schedule-empty")
 	p.press("Run now")
 	p.sees("succeeded")
 	p.inspect("schedule")
 	rig.Equal(t, "the orders", ordersTo(street), 1)
 	p.press("Pause")
 	p.sees("The schedule was paused")
+	p.press("Schedules")
+	p.inspect("schedules")
 }

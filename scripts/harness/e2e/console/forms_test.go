@@ -20,16 +20,6 @@ func (p person) tab(address string) person {
 	return p
 }
 
-func (p person) tick(label string) {
-	p.t.Helper()
-	p.check(p.GetByLabel(label).First().Check())
-}
-
-func (p person) choose(label, option string) {
-	p.t.Helper()
-	must(p.GetByLabel(label).First().SelectOption(playwright.SelectOptionValues{Labels: &[]string{option}}))(p.t)
-}
-
 func (p person) value(label string) string {
 	p.t.Helper()
 	return must(p.GetByLabel(label).First().InputValue())(p.t)
@@ -149,7 +139,7 @@ func TestALoginIsCorrectedOnItsPauseAndNoOtherIsLost(t *testing.T) {
 	p.sees("was stored")
 
 	edit := p.tab("/credentials")
-	edit.check(edit.GetByRole("listitem").Filter(playwright.LocatorFilterOptions{HasText: bank}).GetByText("Edit").Click())
+	edit.use(edit.GetByRole("listitem").Filter(playwright.LocatorFilterOptions{HasText: bank}).GetByText("Edit"), "Enter")
 	edit.inspect("credential")
 	edit.fill("Password", vaultPassword)
 	edit.press("Save")

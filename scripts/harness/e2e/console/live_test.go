@@ -3,8 +3,6 @@ package console_test
 import (
 	"testing"
 
-	"github.com/mxschmitt/playwright-go"
-
 	"github.com/ramtrail/ramtrail/scripts/harness/rig"
 )
 
@@ -37,7 +35,7 @@ func TestTheLiveViewDoesWhatChromiumDrawsOutsideThePage(t *testing.T) {
 	p.press("OK")
 	p.showsTab("Day 2030-02-03")
 	use(4, "asks for a file")
-	p.check(p.Locator("#prompt-value").SetInputFiles([]playwright.InputFile{{Name: "scan.txt", Buffer: []byte("signed")}}))
+	p.attach(p.Locator("#prompt-value"), "scan.txt", "signed")
 	p.press("OK")
 	p.showsTab("scan.txt signed")
 

@@ -107,6 +107,19 @@ func TestTheAccountsPages(t *testing.T) {
 	p.sees("Script on")
 }
 
+func TestEveryPageOfANewAccountIsAccessible(t *testing.T) {
+	p := arrive(t, server.NewAccount(t), "")
+	pages := []string{"/console/new", "/console/batches/new", "/console/account"}
+	for _, link := range must(p.Locator("#menu a").All())(t) {
+		pages = append(pages, must(link.GetAttribute("href"))(t))
+	}
+	rig.Contains(t, strings.Join(pages, " "), "/inbox", "/recipes", "/batches ", "/schedules", "/sites", "/people")
+	for _, page := range pages {
+		p.open(p.account.URL + page)
+		p.inspect("empty" + strings.ReplaceAll(strings.TrimPrefix(page, "/console"), "/", "-"))
+	}
+}
+
 func TestSigningInIsGuarded(t *testing.T) {
 	a, neighbour := server.NewAccount(t), server.NewAccount(t)
 	forms := server.Client("").With("Content-Type", "application/x-www-form-urlencoded")

@@ -6,8 +6,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/mxschmitt/playwright-go"
-
 	"github.com/ramtrail/ramtrail/internal/usecase/google/googletest"
 	"github.com/ramtrail/ramtrail/scripts/harness/rig"
 	"github.com/ramtrail/ramtrail/scripts/harness/standin"
@@ -145,7 +143,7 @@ func TestAWithdrawnConnectionPausesTheRun(t *testing.T) {
 	a := server.NewAccount(t)
 	p := arrive(t, a, "/connections")
 	connect := func() {
-		must(p.GetByLabel("Gmail").SelectOption(playwright.SelectOptionValues{Labels: &[]string{"Read and change"}}))(t)
+		p.choose("Gmail", "Read and change")
 		p.press("Connect Google")
 		p.press("Allow")
 		p.sees(googletest.Email, "active")

@@ -57,7 +57,6 @@ func TestATeamSharesTheWorkAndEachStandsInTheLog(t *testing.T) {
 	ada.lacks("New run")
 	ada.lacks("Keys")
 	ada.press("Inbox")
-	ada.inspect("inbox-empty")
 
 	owner.press("Settings")
 	owner.tick("The approver must not be")
@@ -74,18 +73,11 @@ func TestATeamSharesTheWorkAndEachStandsInTheLog(t *testing.T) {
 		viewer.lacks(button)
 	}
 
-	// From here on Ada uses only her keyboard.
 	ada.sees("Needs approval")
 	ada.inspect("inbox")
-	for _, stop := range []string{"Needs approval", "Approve once", "Continue"} {
-		ada.sees(stop)
-		for tabs := 0; must(ada.Evaluate("words => document.activeElement.matches('main a, main button') && document.activeElement.innerText.includes(words)", stop))(t) != true; tabs++ {
-			if ada.check(ada.Keyboard().Press("Tab")); tabs > 60 {
-				t.Fatalf("the keyboard does not reach %s", stop)
-			}
-		}
-		must(ada.ExpectNavigation(func() error { return ada.Keyboard().Press("Enter") }))(t) //nolint:staticcheck // WaitForURL needs an address, which is not known yet.
-	}
+	ada.press("Needs approval")
+	ada.press("Approve once")
+	ada.press("Continue")
 	awaitSuccess(t, a, ada.run())
 	rig.Equal(t, "orders", ordersTo(address), 1)
 
@@ -232,7 +224,6 @@ func TestTheConsoleWorksOverHTTPS(t *testing.T) {
 	p.open(strings.TrimSpace(s.CLI(t, "admin", "account", "link").Want(t, 0).Stdout))
 	p.press("Sign in")
 	p.sees("No run yet")
-	p.inspect("runs-empty")
 	p.order(address)
 	for _, cookie := range must(p.Context().Cookies())(t) {
 		if !strings.HasPrefix(cookie.Name, "__Host-") || !cookie.Secure || !cookie.HttpOnly {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -36,7 +35,7 @@ func launchBrowser(t rig.T) {
 	browser = must(driver.Chromium.Launch(playwright.BrowserTypeLaunchOptions{ExecutablePath: &program}))(t)
 }
 
-// person is someone in front of the console. A script's error, or a breach of the content policy, fails their test.
+// person is someone in front of the console, who works it by keyboard. A script's error, or a breach of the content policy, fails their test.
 type person struct {
 	playwright.Page
 	t       *testing.T
@@ -103,20 +102,6 @@ func (p person) open(address string) {
 	p.check(err)
 }
 
-// fill takes pairs of a label and a value.
-func (p person) fill(pairs ...string) {
-	p.t.Helper()
-	for i := 0; i < len(pairs); i += 2 {
-		p.check(p.GetByLabel(pairs[i]).First().Fill(pairs[i+1]))
-	}
-}
-
-func (p person) press(name string) {
-	p.t.Helper()
-	named := playwright.PageGetByRoleOptions{Name: name}
-	p.check(p.GetByRole("button", named).Or(p.GetByRole("link", named)).First().Click())
-}
-
 func (p person) sees(texts ...string) {
 	p.t.Helper()
 	for _, text := range texts {
@@ -151,37 +136,4 @@ func (p person) clickRemote(x, y float64) {
 	_, err := fmt.Sscan(must(screen.Evaluate("picture => String(picture.clientWidth / picture.naturalWidth)", nil))(p.t).(string), &scale)
 	p.check(err)
 	p.check(screen.Click(playwright.LocatorClickOptions{Position: &playwright.Position{X: x * scale, Y: y * scale}}))
-}
-
-const findFaults = `async () => [
-	...(await axe.run()).violations.map(v => v.impact + " " + v.id + ": " + v.nodes.map(n => n.target).join(", ")),
-	...(document.documentElement.scrollWidth > innerWidth ? ["the page is wider than the screen"] : []),
-].join("\n")`
-
-// inspect has axe judge the page on a laptop by day and on a phone by night. With SCREENSHOTS set to a folder, it saves both.
-func (p person) inspect(name string) {
-	p.t.Helper()
-	tools := filepath.Join(rig.Root(p.t), "scripts", "tools", "js")
-	axe := must(os.ReadFile(filepath.Join(tools, "node_modules", "axe-core", "axe.min.js")))(p.t)
-	must(p.Evaluate(string(axe) + "; 0"))(p.t)
-	for _, screen := range []struct {
-		name   string
-		width  int
-		scheme *playwright.ColorScheme
-	}{{"phone", 375, playwright.ColorSchemeDark}, {"laptop", 1280, playwright.ColorSchemeLight}} {
-		p.check(p.SetViewportSize(screen.width, 860))
-		p.check(p.EmulateMedia(playwright.PageEmulateMediaOptions{ColorScheme: screen.scheme}))
-		if faults := must(p.Evaluate(findFaults))(p.t); faults != "" {
-			p.t.Errorf("%s on a %s:\n%s", name, screen.name, faults)
-		}
-		if dir := os.Getenv("SCREENSHOTS"); dir != "" {
-			file := filepath.Join(dir, name+"-"+screen.name+".png")
-			must(p.Screenshot(playwright.PageScreenshotOptions{Path: &file, Caret: playwright.ScreenshotCaretInitial, FullPage: new(true)}))(p.t)
-		}
-	}
-}
-
-func (p person) unfold(summary string) {
-	p.t.Helper()
-	p.check(p.Locator("summary").Filter(playwright.LocatorFilterOptions{HasText: summary}).Click())
 }

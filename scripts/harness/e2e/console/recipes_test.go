@@ -63,9 +63,9 @@ func TestAPersonShowsAJobAndItsRecipeRepeatsIt(t *testing.T) {
 	p.press("Continue")
 	awaitSuccess(t, a, p.run())
 
-	p.check(p.GetByText("Save as a recipe").Click())
+	p.press("Save as a recipe")
 	p.fill("Name", "guest")
-	p.inspect("recipes")
+	p.inspect("run-save-recipe")
 	p.press("Save recipe")
 	p.sees("The recipe was saved.", "The guest was added.", "POST "+site+"/guests")
 	p.inspect("recipe")
@@ -75,9 +75,11 @@ func TestAPersonShowsAJobAndItsRecipeRepeatsIt(t *testing.T) {
 	awaitSuccess(t, a, a.StartRun(t, rig.M{
 		"runtime": "script", "recipe": "guest", "allow_mutations": true, "variables": rig.M{"guest": "Emmy"}, "computer_id": a.NewComputer(t, rig.M{"label": "Signed out"}),
 	}))
-	p.check(p.Locator("[name='variable.guest']").Fill("Hedy"))
-	p.check(p.Locator("[name=allow_mutations]").Check())
+	p.write(p.Locator("[name='variable.guest']"), "Hedy")
+	p.tick("Let it send forms")
 	p.press("Run recipe")
 	awaitSuccess(t, a, p.run())
 	rig.Equal(t, "the guests", names(), "[Lise Emmy Hedy]")
+	p.press("Recipes")
+	p.inspect("recipes")
 }

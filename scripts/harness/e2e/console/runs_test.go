@@ -205,10 +205,13 @@ func TestASitesRuleIsKeptAndARecipesRunIsRepeated(t *testing.T) {
 	p := arrive(t, a, "/sites")
 	p.fill("Name", "bank", "Origin", bank)
 	p.press("Add site")
+	p.inspect("site-empty")
 	p.fill("Address", "/login")
 	p.press("Add rule")
 	p.sees("Remove the read")
 	p.inspect("site")
+	p.press("Sites")
+	p.inspect("sites")
 
 	a.Put(t, "/api/recipes/knock", rig.M{"steps": []rig.M{{"action": "navigate", "url": bank}, click("button", "Sign in")}}).OK(t)
 	id := a.StartRun(t, rig.M{"runtime": "script", "recipe": "knock"})

@@ -1,9 +1,12 @@
 package console
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
+	"github.com/ramtrail/ramtrail/internal/domain/batch"
+	"github.com/ramtrail/ramtrail/internal/domain/narrate"
 	"github.com/ramtrail/ramtrail/pkg/api"
 )
 
@@ -60,6 +63,11 @@ func (b batchView) Use(column string) string {
 		return "not used"
 	}
 	return strings.Join(uses, ", ")
+}
+
+// Fields is what a row has read.
+func (batchView) Fields(row api.BatchRow) map[string]string {
+	return batch.Fields(json.RawMessage(narrate.Readable(row.Data)))
 }
 
 // stateCount is how many rows are in a state.

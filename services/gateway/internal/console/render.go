@@ -93,7 +93,8 @@ func (v *visit) page() string {
 // parsePages joins each page with the layout and the parts that pages share.
 func parsePages() map[string]*template.Template {
 	shared := template.Must(template.New("").Funcs(template.FuncMap{
-		"standing": standingOf, "title": titleOf, "explain": run.Explain, "summary": summaryOf, "access": accessOf, "count": narrate.Count, "sentence": sentence, "json": indented, "readable": narrate.Readable, "code": withCode,
+		"standing": standingOf, "title": titleOf, "explain": run.Explain, "summary": summaryOf, "lead": leadOf, "access": accessOf,
+		"count": narrate.Count, "sentence": sentence, "json": indented, "readable": narrate.Readable, "code": withCode,
 		"number": message.NewPrinter(language.English).Sprint, "random": rand.Text, "has": slices.Contains[[]string],
 		"words": func(name any) string {
 			return strings.ReplaceAll(message.NewPrinter(language.English).Sprint(name), "_", " ")

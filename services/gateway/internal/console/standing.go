@@ -86,6 +86,14 @@ func jobOf(r api.Run) string {
 	return "Script " + r.IdempotencyKey
 }
 
+// leadOf is summaryOf for a pause's own page, which shows an approval's changes and warnings by themselves.
+func leadOf(r api.Run) string {
+	need := *r.RequiredAction
+	need.Details.Changes, need.Details.Earlier = nil, nil
+	r.RequiredAction = &need
+	return summaryOf(r)
+}
+
 // nameOf is what one of the account's people, keys or computers is called. It is its id if nothing better is known.
 func (v *visit) nameOf(id string) string {
 	if v.known == nil {
