@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -72,6 +73,25 @@ func (d deed) words() wording {
 }
 
 func (d deed) intent() string { return strings.Replace(d.words().intent, "@", d.object(), 1) }
+
+// Step tells a script's step that has yet to be done. Of what it types, it names only placeholders.
+func Step(a browser.Action) string {
+	d := deed{Action: a}
+	words := d.intent()
+	if a.Verb == browser.Expect {
+		words = "check that the page has " + d.object()
+		if a.State == "hidden" || a.State == "detached" {
+			words = "check that the page lacks " + d.object()
+		} else if !a.Located() {
+			words = "check that the page is at " + a.URL
+		}
+	} else if names := placeholder.FindAllString(string(a.Value), -1); names != nil {
+		words += " with " + strings.Join(names, ", ")
+	}
+	return strings.ToUpper(words[:1]) + words[1:]
+}
+
+var placeholder = regexp.MustCompile(`\{\{[^{}]+\}\}`)
 
 // done is the sentences of an action that worked.
 func (d deed) done() string {

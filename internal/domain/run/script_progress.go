@@ -97,7 +97,7 @@ func (r *Run) applyScript(e fact.Entry) {
 		p.Asides, p.SignedIn = script.SignInSteps(), true
 		if last := r.written(r.done()); last.Verb == browser.Navigate {
 			// A sign-in may end anywhere.
-			p.Asides = append(p.Asides, browser.Action{Verb: browser.Navigate, URL: r.expanded(r.done()).URL})
+			p.Asides = append(p.Asides, browser.Action{Verb: browser.Navigate, URL: r.expanded(r.done()).URL, SignIn: true})
 		}
 	case Attended:
 		p.Recorded, p.Seen = r.Request.Record, false

@@ -28,18 +28,18 @@ async function sending(page, path, action) {
   await answered;
 }
 
+const ROWS_ON_A_PAGE = 25;
+
 /** @param {Page} page */
 async function allInvoices(page) {
   await page.locator("#topmenu").getByRole("link", { name: "Browse" }).click();
   const [table, next] = [page.locator("table.table_results"), named(page, "button", ">").first()];
-  let text = await table.innerText();
-  while (await next.count()) {
-    const first = await table.locator("tbody tr").first().elementHandle();
-    await next.click();
-    await first.waitForElementState("hidden");
+  for (let from = 0, text = ""; ; from += ROWS_ON_A_PAGE) {
+    await shows(page, `Showing rows ${from} -`);
     text += await table.innerText();
+    if (!(await next.count())) return text;
+    await next.click();
   }
-  return text;
 }
 
 /** @param {Page} page */

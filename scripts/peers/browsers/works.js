@@ -30,10 +30,10 @@ export function works(site) {
   return [
     { name: "New session and open a form", target: 0.5, share: 0.4, ...opening },
     { name: "The same, straight after another", share: 0.2, ...opening, before: (tool) => tool.open(`${site}/form`).then(tool.close) },
-    { name: "Observe a form", target: 0.5, share: 1, page: `${site}/form`, aim: (tool) => tool.observe, shows: () => FIELDS },
-    { name: "Click", target: 0.7, share: 1, page: `${site}/form`, ...clicking },
+    { name: "Observe a form", target: 0.45, share: 1, page: `${site}/form`, aim: (tool) => tool.observe, shows: () => FIELDS },
+    { name: "Click", target: 0.5, share: 1, page: `${site}/form`, ...clicking },
     {
-      name: "Fill ten fields", target: 0.9, share: 1, page: `${site}/form`, shows: values,
+      name: "Fill ten fields", target: 0.65, share: 1, page: `${site}/form`, shows: values,
       aim: (tool, seen, turn) => tool.fill.bind(tool, values(turn).map((value, i) => [tool.find(seen, FIELDS[i]), value])),
     },
     { name: "Click on a 5,000-row page", target: 0.1, mostBytes: 16_000, share: 0.2, page: `${site}/rows`, ...clicking },

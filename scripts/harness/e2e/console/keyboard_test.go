@@ -10,10 +10,10 @@ const mostKeys = 400
 // nextKeys says which keys bring the focus nearer to a control: none once it is there.
 const nextKeys = `control => {
 	const at = document.activeElement;
-	if (at === control) return [];
-	if (at.id === "keys") return ["Escape", "Escape"];
-	if (at.type === "radio" && at.name === control.name && at.form === control.form) return ["ArrowDown"];
-	return [at !== document.body && at.compareDocumentPosition(control) & Node.DOCUMENT_POSITION_PRECEDING ? "Shift+Tab" : "Tab"];
+	if (at === control) return "";
+	if (at.id === "keys") return "Escape+Escape";
+	if (at.type === "radio" && at.name === control.name && at.form === control.form) return "ArrowDown";
+	return at !== document.body && at.compareDocumentPosition(control) & Node.DOCUMENT_POSITION_PRECEDING ? "Shift+Tab" : "Tab";
 }`
 
 // reach moves the focus to a control by keyboard, once a mouse could use it too.
@@ -21,13 +21,11 @@ func (p person) reach(control playwright.Locator) {
 	p.t.Helper()
 	p.check(control.Click(playwright.LocatorClickOptions{Trial: new(true)}))
 	for range mostKeys {
-		keys := must(control.Evaluate(nextKeys, nil))(p.t).([]any)
-		if len(keys) == 0 {
+		keys := must(control.Evaluate(nextKeys, nil))(p.t).(string)
+		if keys == "" {
 			return
 		}
-		for _, key := range keys {
-			p.check(p.Keyboard().Press(key.(string)))
-		}
+		p.check(p.Keyboard().Press(keys))
 	}
 	p.t.Fatalf("at %s the keyboard does not reach %s", p.URL(), must(control.Evaluate("control => control.outerHTML", nil))(p.t))
 }

@@ -67,9 +67,9 @@ func TestAPersonShowsAJobAndItsRecipeRepeatsIt(t *testing.T) {
 	p.fill("Name", "guest")
 	p.inspect("run-save-recipe")
 	p.press("Save recipe")
-	p.sees("The recipe was saved.", "The guest was added.", "POST "+site+"/guests")
+	p.sees("The recipe was saved.", "Fill Guest with {{guest}}", "Check that the page has The guest was added.", "POST "+site+"/guests")
 	p.inspect("recipe")
-	rig.Lacks(t, a.Get(t, "/api/recipes/guest").OK(t).JSON.String(), typedPassword, `"`+customer+`"`)
+	rig.Lacks(t, a.Get(t, "/api/recipes/guest").OK(t).JSON.String(), typedPassword, `"`+customer+`"`, "Escape")
 
 	a.Put(t, "/api/credentials/book", rig.M{"origin": site, "username": customer, "password": vaultPassword}).OK(t)
 	awaitSuccess(t, a, a.StartRun(t, rig.M{

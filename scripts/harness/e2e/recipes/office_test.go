@@ -42,6 +42,8 @@ type look struct {
 	Remove, Add string
 	// Notice shows a dialog over the page, and Locked asks for a sign-in.
 	Notice, Locked bool
+	// Landing is where a sign-in leads, below the office's own page.
+	Landing string
 	// Stray makes the form post somewhere else, and Dead makes it post nothing.
 	Stray, Dead bool
 }
@@ -55,6 +57,8 @@ type office struct {
 	customers []customer
 	writes    []string
 	session   string
+	// opened is the paths that someone who is signed in has asked for.
+	opened []string
 }
 
 func newOffice(t *testing.T) *office {
@@ -101,6 +105,8 @@ func (o *office) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if r.Method == http.MethodPost {
 		o.writes = append(o.writes, strings.TrimSpace(r.URL.Path+" "+r.FormValue("name")))
 		message = o.write(r)
+	} else {
+		o.opened = append(o.opened, strings.TrimPrefix(r.URL.Path, o.path))
 	}
 	o.draw(w, message)
 }
@@ -109,7 +115,7 @@ func (o *office) signIn(w http.ResponseWriter, r *http.Request) {
 	if r.FormValue("user") == "ada" && r.FormValue("password") == "open sesame" {
 		o.session = rig.Unique("session")
 		http.SetCookie(w, &http.Cookie{Name: "session", Value: o.session, Path: o.path})
-		http.Redirect(w, r, o.path+"/", http.StatusSeeOther)
+		http.Redirect(w, r, o.path+"/"+o.look.Landing, http.StatusSeeOther)
 		return
 	}
 	_, _ = fmt.Fprintf(w, `<!doctype html><title>Sign in</title><form method=post action="%s/login"><p><label>User <input name=user></label>

@@ -3,6 +3,7 @@ package recipes_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/ramtrail/ramtrail/scripts/harness/rig"
@@ -130,6 +131,18 @@ func TestARecipeSignsInOnceItsSessionHasLapsed(t *testing.T) {
 	c.Put(t, "/api/credentials/"+paused.Str("required_action.details.name"), rig.M{"origin": sites.URL, "username": "ada", "password": "open sesame"}).OK(t)
 	c.succeeded(c.Await(t, c.Post(t, "/api/runs/"+paused.Str("id")+"/continue", rig.M{"idempotency_key": "on"}).OK(t).Str("run.id")))
 	rig.Equal(t, "the writes", c.written(), "/customers Hedy Lamarr")
+}
+
+func TestASignInLoadsTheWantedPageOnce(t *testing.T) {
+	c := newClerk(t)
+	c.learnToAdd()
+	c.Put(t, "/api/credentials/office", rig.M{"origin": sites.URL, "username": "ada", "password": "open sesame"}).OK(t)
+	for landing, want := range map[string]string{"": "/", "news": "/news /"} {
+		c.reset(look{Locked: true, Landing: landing})
+		c.change(func() { c.opened, c.session = nil, "" })
+		c.succeeded(c.repeat("add", rig.M{"full_name": "Hedy Lamarr"}))
+		c.change(func() { rig.Equal(t, "the pages opened", strings.Join(c.opened, " "), want) })
+	}
 }
 
 // These steps are what the first release made of the run that adds a customer.

@@ -134,6 +134,7 @@ func (j *job) dispatch(armed ...*world) {
 		if !j.s.activity.open {
 			j.s.activity.begin()
 			j.s.lastDialog = nil
+			j.tab.signIn.acted()
 		}
 	})
 }

@@ -122,15 +122,20 @@ func (j *job) resume(ctx context.Context) error {
 		j.armTop(ctx)
 	}
 	j.dispatch()
-	if navigating {
-		s.update(func() { s.activity.navigationBegan(t.mainFrame, true) })
-	}
+	tracked := navigating
+	s.update(func() {
+		if navigating {
+			s.activity.navigationBegan(t.mainFrame, true)
+		} else {
+			tracked = s.activity.resume()
+		}
+	})
 	patient, cancel := context.WithTimeout(ctx, navigationPatience)
 	defer cancel()
 	j.hooks.Instead(patient)
-	if !navigating {
+	if !tracked {
 		// The answers' bodies are still on their way.
-		s.update(func() { s.activity.await(request("resumed"), smallBodyPatience) })
+		s.update(func() { s.activity.await(untracked, smallBodyPatience) })
 	}
 	j.frames = paintsToReact
 	return nil

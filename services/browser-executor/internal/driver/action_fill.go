@@ -94,7 +94,7 @@ func (j *job) fillCredential(ctx context.Context) error {
 			return field{}, err
 		}
 		secret, err := j.hooks.Secret(origin)
-		j.s.update(func() { j.s.vaulted = true })
+		j.s.update(func() { j.s.vaulted, j.tab.signIn = true, signIn{begun: true} })
 		// Sites print the user name all over, in URLs too; only its field hides it.
 		if err == nil && j.a.Part != "username" {
 			j.s.secrets.Add(secret)

@@ -63,6 +63,10 @@ func (j *job) navigate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if j.a.SignIn && read(j.s, func() bool { return j.tab.signIn.ledTo(address) && !j.tab.posted }) {
+		j.result.Answer.Skipped = true
+		return nil
+	}
 	budget, cancel := context.WithTimeout(ctx, navigationBudget)
 	defer cancel()
 	transient, err := j.goTo(budget, address)

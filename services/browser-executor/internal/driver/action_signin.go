@@ -42,3 +42,24 @@ func (f facts) signsIn() bool {
 }
 
 func isDigits(text string) bool { return len(text) <= 8 && strings.Trim(text, "0123456789") == "" }
+
+// signIn remembers where a sign-in has led, until anything else is done. Most
+// sites go back to the page that was asked for, which then need not load twice.
+type signIn struct {
+	begun   bool
+	address string
+}
+
+func (s *signIn) arrived(address string) {
+	if s.begun {
+		s.address = address
+	}
+}
+
+func (s *signIn) acted() {
+	if s.address != "" {
+		*s = signIn{}
+	}
+}
+
+func (s signIn) ledTo(address string) bool { return s.address == address || s.address == address+"/" }

@@ -46,6 +46,8 @@ type tab struct {
 	redirects map[string]int
 	// posted says that the document is the answer to a POST.
 	posted bool
+	// signIn follows a stored credential from its field to the page that it opens.
+	signIn signIn
 	// chooser hears of a file chooser while an upload waits for one.
 	chooser  chan fileChooser
 	pointer  *point

@@ -35,6 +35,9 @@ type (
 	downloadOwed struct{}
 )
 
+// untracked stands for requests that began between two actions.
+const untracked request = "untracked"
+
 // activity is what the current action has started outside the page's own
 // scripts. The session's lock guards it.
 type activity struct {
@@ -42,6 +45,8 @@ type activity struct {
 	open, early bool
 	// pending holds when to stop waiting for each thing.
 	pending map[any]time.Time
+	// unfinished holds the requests that the last action was still waiting for, with the patience that each had left.
+	unfinished map[request]time.Duration
 	// events counts the changes, so that a quiet spell can be recognised.
 	events int
 	// committed is when the active tab last got another document.
@@ -58,12 +63,28 @@ type activity struct {
 
 func (a *activity) begin() {
 	*a = activity{
-		open: true, early: true, routine: a.idle,
+		open: true, early: true, routine: a.idle, unfinished: a.unfinished,
 		pending: map[any]time.Time{}, repeats: map[string]int{}, answered: map[request]string{},
 	}
 }
 
-func (a *activity) finish() { *a = activity{} }
+func (a *activity) finish() {
+	unfinished := map[request]time.Duration{}
+	for key, deadline := range a.pending {
+		if id, ok := key.(request); ok && id != untracked && time.Now().Before(deadline) {
+			unfinished[id] = time.Until(deadline)
+		}
+	}
+	*a = activity{unfinished: unfinished}
+}
+
+// resume waits again for what the last action did, and reports whether there is any such request.
+func (a *activity) resume() bool {
+	for id, patience := range a.unfinished {
+		a.await(id, patience)
+	}
+	return len(a.unfinished) > 0
+}
 
 func (a *activity) await(key any, patience time.Duration) {
 	if a.open {
@@ -73,6 +94,9 @@ func (a *activity) await(key any, patience time.Duration) {
 }
 
 func (a *activity) done(key any) {
+	if id, ok := key.(request); ok {
+		delete(a.unfinished, id)
+	}
 	if _, ok := a.pending[key]; ok {
 		delete(a.pending, key)
 		a.events++

@@ -172,6 +172,7 @@ func (t *tab) followNavigations(cdp *chromium.Channel) {
 		s.update(func() {
 			if e.Frame.ID == t.mainFrame {
 				t.url, t.title, t.pointer = cmp.Or(e.Frame.UnreachableURL, e.Frame.URL+e.Frame.URLFragment), "", nil
+				t.signIn.arrived(t.url)
 				if s.active == t {
 					s.activity.documentLeft()
 				}

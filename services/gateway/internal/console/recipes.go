@@ -73,7 +73,7 @@ type shownStep struct {
 // Lines lists the steps, with those of loops.
 func (r shownRecipe) Lines() (lines []shownStep) {
 	script.Walk(r.Steps, func(at script.Position, step *browser.Action) {
-		lines = append(lines, shownStep{at.String(), script.Describe(*step), *step})
+		lines = append(lines, shownStep{at.String(), narrate.Step(*step), *step})
 	})
 	return lines
 }

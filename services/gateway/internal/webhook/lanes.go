@@ -46,14 +46,15 @@ type lane struct {
 
 // enter takes a place among a receiver's requests, which leave gives back. If there is none, leave is nil,
 // and latest is when the commit should come again if nobody calls for it, as after this gateway's death.
-func (ls *lanes) enter(receiver string) (leave func(), latest time.Time) {
+// A commit that comes for the first time takes no place from one that has been called for.
+func (ls *lanes) enter(receiver string, first bool) (leave func(), latest time.Time) {
 	ls.mu.Lock()
 	defer ls.mu.Unlock()
 	l, now := ls.laneOf(receiver), time.Now()
 	if l == nil {
 		return nil, now.Add(time.Second + rand.N(ackWait)) //nolint:gosec // jitter, so that the crowd thins
 	}
-	if l.sending == laneWidth {
+	if l.sending == laneWidth || (first && len(l.queue) > 0) {
 		return nil, now.Add(min(ackWait+2*l.slowest*time.Duration(len(l.queue))/laneWidth, longestUncalled))
 	}
 	l.sending++

@@ -134,7 +134,11 @@ func (s *Sender) consume(ctx, requests context.Context, stream, subjects string)
 // take never waits for a receiver.
 func (s *Sender) take(ctx, requests context.Context, msg jetstream.Msg) {
 	var owed []notices
-	err := panics.Contain(func() error {
+	var delivery *jetstream.MsgMetadata
+	err := panics.Contain(func() (err error) {
+		if delivery, err = msg.Metadata(); err != nil {
+			return err
+		}
 		record := eventlog.Record{Subject: msg.Subject(), Body: msg.Data()}
 		own, err := s.noticesOf(ctx, record)
 		if err != nil {
@@ -154,7 +158,7 @@ func (s *Sender) take(ctx, requests context.Context, msg jetstream.Msg) {
 	dues, failures := make([]time.Time, len(owed)), make([]error, len(owed))
 	for i, p := range owed {
 		receiver := p.account + " " + p.receiver()
-		leave, latest := s.lanes.enter(receiver)
+		leave, latest := s.lanes.enter(receiver, delivery.NumDelivered == 1)
 		if leave == nil {
 			dues[i], full = latest, append(full, receiver)
 			continue
@@ -175,10 +179,8 @@ func (s *Sender) take(ctx, requests context.Context, msg jetstream.Msg) {
 		}
 		s.settle(ctx, msg, soonest, errors.Join(failures...))
 		// Only now: NATS would put off a commit that was called for before it was handed back.
-		if delivery, err := msg.Metadata(); err == nil {
-			for _, receiver := range full {
-				s.lanes.queue(receiver, commitID{delivery.Stream, delivery.Sequence.Stream}, msg.Reply())
-			}
+		for _, receiver := range full {
+			s.lanes.queue(receiver, commitID{delivery.Stream, delivery.Sequence.Stream}, msg.Reply())
 		}
 	})
 }

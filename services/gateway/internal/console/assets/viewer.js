@@ -36,8 +36,19 @@ function connect() {
   };
 }
 
+/** @type {{timer: number, key: Record<string, unknown>} | undefined} An Esc waits, since a second one is meant for the console and neither for the page. */
+let escape;
+
+function passEscape() {
+  const waiting = escape;
+  escape = undefined;
+  clearTimeout(waiting?.timer);
+  if (waiting) for (const kind of ["key_down", "key_up"]) send({ kind, ...waiting.key });
+}
+
 /** @param {Record<string, unknown>} input */
 function send(input) {
+  if (input.kind !== "mouse_move") passEscape();
   if (!keys.disabled && socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(input));
 }
 
@@ -146,17 +157,20 @@ function listenToZoom() {
 }
 
 function listenToKeys() {
-  let escaped = -Infinity;
   /** @param {string} kind @returns {(e: KeyboardEvent) => void} */
   const pass = (kind) => (e) => {
     const pastes = ((e.ctrlKey || e.metaKey) && e.code === "KeyV") || (e.shiftKey && e.key === "Insert");
     // Pasted and composed text, and that of a phone's keyboard, comes as an input event.
     if (pastes || e.isComposing || ["Unidentified", "Dead", "Process"].includes(e.key)) return;
     e.preventDefault();
-    send({ kind, key: e.key, code: e.code, modifiers: modifiers(e) });
-    if (kind !== "key_down" || e.key !== "Escape") return;
-    if (e.timeStamp - escaped < doubleEscape) address.focus();
-    escaped = e.timeStamp;
+    const key = { key: e.key, code: e.code, modifiers: modifiers(e) };
+    if (e.key !== "Escape") send({ kind, ...key });
+    else if (kind === "key_down" && !escape) escape = { key, timer: setTimeout(passEscape, doubleEscape) };
+    else if (kind === "key_down") {
+      clearTimeout(escape?.timer);
+      escape = undefined;
+      address.focus();
+    }
   };
   keys.addEventListener("keydown", pass("key_down"));
   keys.addEventListener("keyup", pass("key_up"));
