@@ -31,8 +31,16 @@ async function sending(page, path, action) {
 const ROWS_ON_A_PAGE = 25;
 
 /** @param {Page} page */
-async function allInvoices(page) {
+async function browse(page) {
+  const shown = await page.locator("table.table_results").elementHandle();
   await page.locator("#topmenu").getByRole("link", { name: "Browse" }).click();
+  // A click that comes before the page's scripts loads a new page, which takes the handle with it.
+  await shown.waitForElementState("hidden").catch(() => undefined);
+}
+
+/** @param {Page} page */
+async function allInvoices(page) {
+  await browse(page);
   const [table, next] = [page.locator("table.table_results"), named(page, "button", ">").first()];
   for (let from = 0, text = ""; ; from += ROWS_ON_A_PAGE) {
     await shows(page, `Showing rows ${from} -`);
@@ -90,8 +98,8 @@ const TASKS = {
   "phpmyadmin/report": allInvoices,
   "phpmyadmin/report-read-requests": allInvoices,
   async "phpmyadmin/edit-and-delete"(page, v) {
-    const row = (/** @type {string} */ id) => page.locator("table.table_results tr", { has: page.locator(`td[data-type=int]:text-is("${id}")`) }).first();
-    await page.locator("#topmenu").getByRole("link", { name: "Browse" }).click();
+    const row = (/** @type {string} */ id) => page.locator("table.table_results tr", { has: named(page, "cell", id) }).first();
+    await browse(page);
     await row(v.edited).getByRole("link", { name: "Edit" }).click();
     await page.locator("table.insertRowTable tr", { hasText: "note" }).locator("input.textfield").first().fill(v.note);
     await page.locator("#buttonYes").click();
