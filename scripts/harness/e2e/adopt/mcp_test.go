@@ -92,6 +92,25 @@ func TestTheNewestRevisionIsOfferedAPauseAsALink(t *testing.T) {
 	account.Post(t, "/api/runs/"+id+"/cancel", nil).OK(t)
 }
 
+func TestAHostSavesARecipeFindsItAndRunsIt(t *testing.T) {
+	t.Parallel()
+	account := server.NewAccount(t)
+	session := connect(t, overHTTP(account.Client), nil)
+	steps := []rig.M{{"action": "navigate", "url": site + "/teas/{{tea}}"}, {"action": "extract", "selector": "h1", "as": "heading"}}
+	for range 2 {
+		saved, _ := use(t, session, "recipe_save", rig.M{"name": "heading", "steps": steps, "variables": rig.M{"tea": "jasmine"}})
+		rig.Equal(t, "the version", saved.Int("version"), 1)
+	}
+	listed, _ := use(t, session, "recipes_list", rig.M{})
+	rig.Equal(t, "the list", listed.Str("recipes.0.name"), "heading")
+	got, _ := use(t, session, "recipe_get", rig.M{"name": "heading@1"})
+	rig.Equal(t, "the default", got.Str("variables.tea"), "jasmine")
+	started, _ := use(t, session, "run_start", account.Request(rig.M{"runtime": "script", "recipe": "heading", "variables": rig.M{"tea": "assam"}}))
+	rig.Equal(t, "what it read", account.AwaitStatus(t, started.Str("run.id"), "completed").Str("result.data.heading"), "Assam")
+	_, missing := use(t, session, "recipe_get", rig.M{"name": "heading@2"})
+	rig.Equal(t, "a version that is not there is an error", missing.IsError, true)
+}
+
 func TestAKeySeesOnlyItsTools(t *testing.T) {
 	t.Parallel()
 	account := server.NewAccount(t)

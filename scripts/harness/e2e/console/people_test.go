@@ -4,17 +4,13 @@ import (
 	"crypto/x509"
 	"encoding/json"
 	"encoding/pem"
-	"io"
-	"net"
 	"net/http"
 	"net/http/httptest"
-	"net/mail"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/emersion/go-smtp"
 	"github.com/mxschmitt/playwright-go"
 	"github.com/oauth2-proxy/mockoidc"
 
@@ -106,41 +102,12 @@ func TestATeamSharesTheWorkAndEachStandsInTheLog(t *testing.T) {
 	viewer.sees("New run")
 }
 
-// mailbox is what an SMTP server has taken: for each message its recipient, a line break and its text.
-type mailbox struct {
-	to       string
-	received chan<- string
-}
-
-func (m *mailbox) Mail(string, *smtp.MailOptions) error { return nil }
-func (m *mailbox) Reset()                               {}
-func (m *mailbox) Logout() error                        { return nil }
-
-func (m *mailbox) Rcpt(to string, _ *smtp.RcptOptions) error {
-	if m.to = to; strings.HasPrefix(to, "gone@") {
-		return &smtp.SMTPError{Code: 550, Message: "no such mailbox"}
-	}
-	return nil
-}
-
-func (m *mailbox) Data(r io.Reader) error {
-	message, err := mail.ReadMessage(r)
-	if err != nil {
-		return err
-	}
-	body, err := io.ReadAll(message.Body)
-	m.received <- m.to + "\n" + message.Header.Get("Subject") + "\n" + strings.ReplaceAll(string(body), "=\r\n", "")
-	return err
-}
-
 func TestSingleSignOnAndAlertsByMailAndChat(t *testing.T) {
 	provider := must(mockoidc.Run())(t)
 	t.Cleanup(func() { _ = provider.Shutdown() })
 	mails, chats := make(chan string, 10), make(chan string, 10)
-	listener := must(net.Listen("tcp", "127.0.0.1:0"))(t)
-	postOffice := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) { return &mailbox{received: mails}, nil }))
-	go func() { _ = postOffice.Serve(listener) }()
-	t.Cleanup(func() { _ = postOffice.Close() })
+	cert, _, secure := certificate(t)
+	postOffice := "smtps://" + startPostOffice(t, secure.TLS, mails)
 	failed := false
 	chat := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var message struct{ Text string }
@@ -152,7 +119,7 @@ func TestSingleSignOnAndAlertsByMailAndChat(t *testing.T) {
 		chats <- message.Text
 	}))
 	t.Cleanup(chat.Close)
-	s := start(t, rig.Allow(chat.URL), rig.Set("RAM_SMTP_URL", "smtp://"+listener.Addr().String()), rig.Set("RAM_OIDC_ISSUER", provider.Issuer()),
+	s := start(t, rig.Allow(chat.URL), rig.Set("RAM_SMTP_URL", postOffice), rig.Set("SSL_CERT_FILE", cert), rig.Set("RAM_OIDC_ISSUER", provider.Issuer()),
 		rig.Set("RAM_OIDC_CLIENT_ID", provider.ClientID), rig.Set("RAM_OIDC_CLIENT_SECRET", provider.ClientSecret))
 	a, other := s.NewAccount(t), s.NewAccount(t)
 	for name, role := range map[string]string{"Ada": "approver", "Gone": "approver", "Olu": "operator"} {
@@ -200,17 +167,21 @@ func TestSingleSignOnAndAlertsByMailAndChat(t *testing.T) {
 	rig.Equal(t, "further mails", len(mails), 0)
 }
 
-func TestTheConsoleWorksOverHTTPS(t *testing.T) {
-	borrowed := httptest.NewTLSServer(nil)
+// certificate saves one for loopback, and its key. The server that it is borrowed from has a client that trusts it.
+func certificate(t *testing.T) (certFile, keyFile string, borrowed *httptest.Server) {
+	borrowed = httptest.NewTLSServer(nil)
 	borrowed.Close()
 	pair, dir := borrowed.TLS.Certificates[0], t.TempDir()
 	save := func(name, kind string, der []byte) string {
 		must(0, os.WriteFile(filepath.Join(dir, name), pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der}), 0o600))(t)
 		return filepath.Join(dir, name)
 	}
-	cert := save("cert.pem", "CERTIFICATE", pair.Certificate[0])
-	s := rig.New(t, rig.Allow(shopURL), rig.Set("RAM_TLS_CERT", cert), rig.Set("SSL_CERT_FILE", cert),
-		rig.Set("RAM_TLS_KEY", save("key.pem", "PRIVATE KEY", must(x509.MarshalPKCS8PrivateKey(pair.PrivateKey))(t))))
+	return save("cert.pem", "CERTIFICATE", pair.Certificate[0]), save("key.pem", "PRIVATE KEY", must(x509.MarshalPKCS8PrivateKey(pair.PrivateKey))(t)), borrowed
+}
+
+func TestTheConsoleWorksOverHTTPS(t *testing.T) {
+	cert, key, borrowed := certificate(t)
+	s := rig.New(t, rig.Allow(shopURL), rig.Set("RAM_TLS_CERT", cert), rig.Set("SSL_CERT_FILE", cert), rig.Set("RAM_TLS_KEY", key))
 	s.Spawn(t)
 	s.URL = strings.Replace(s.URL, "http:", "https:", 1)
 	rig.Eventually(t, func() error {
