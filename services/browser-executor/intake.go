@@ -9,11 +9,11 @@ import (
 	"github.com/ramtrail/ramtrail/internal/domain/action"
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/internal/platform/quickjson"
+	"github.com/ramtrail/ramtrail/internal/platform/sleep"
 	"github.com/ramtrail/ramtrail/internal/store/eventlog"
 	"github.com/ramtrail/ramtrail/internal/store/presence"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/job"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/ledger"
-	"github.com/ramtrail/ramtrail/services/browser-executor/internal/sleep"
 	"github.com/ramtrail/ramtrail/streams"
 )
 

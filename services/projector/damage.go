@@ -8,6 +8,7 @@ import (
 
 	"github.com/nats-io/nats.go"
 
+	"github.com/ramtrail/ramtrail/internal/platform/sleep"
 	"github.com/ramtrail/ramtrail/internal/store/node"
 	"github.com/ramtrail/ramtrail/internal/store/readmodel"
 )
@@ -43,7 +44,7 @@ func repairDamage(ctx context.Context, n *node.Node, db *readmodel.DB, lanes []*
 				n.Logger.Error("the database could not be repaired", "error", err)
 			}
 		}
-		if sleep(ctx, checkPause) != nil {
+		if !sleep.For(ctx, checkPause) {
 			return
 		}
 		select {

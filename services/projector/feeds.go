@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/ramtrail/ramtrail/internal/platform/sleep"
 	"github.com/ramtrail/ramtrail/internal/store/projection"
 	"github.com/ramtrail/ramtrail/internal/store/readmodel/queries"
 	"github.com/ramtrail/ramtrail/streams"
@@ -24,8 +25,8 @@ func (l *lane) feed(ctx context.Context, claimed queries.Checkpoint, projected <
 		if failures > 0 && ctx.Err() == nil {
 			l.Logger.Warn("the feeds are behind", "error", err)
 		}
-		if err := sleep(ctx, min(standbyPoll<<min(failures, 8), 30*time.Second)); err != nil {
-			return err
+		if !sleep.For(ctx, min(standbyPoll<<min(failures, 8), 30*time.Second)) {
+			return ctx.Err()
 		}
 	}
 }
@@ -51,8 +52,8 @@ func (l *lane) fill(ctx context.Context, claimed *queries.Checkpoint, projected 
 				return err
 			}
 		}
-		if err := sleep(ctx, feedPace); err != nil {
-			return err
+		if !sleep.For(ctx, feedPace) {
+			return ctx.Err()
 		}
 		select {
 		case <-ctx.Done():

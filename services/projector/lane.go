@@ -7,6 +7,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/ramtrail/ramtrail/internal/platform/sleep"
 	"github.com/ramtrail/ramtrail/internal/store/node"
 	"github.com/ramtrail/ramtrail/internal/store/presence"
 	"github.com/ramtrail/ramtrail/internal/store/projection"
@@ -34,7 +35,7 @@ type lane struct {
 
 // run projects whenever the checkpoint is free to take. No failure ends it: the database may come back.
 func (l *lane) run(ctx context.Context) {
-	for pause := time.Duration(0); sleep(ctx, pause) == nil; {
+	for pause := time.Duration(0); sleep.For(ctx, pause); {
 		began := time.Now()
 		p, err := l.takeOver(ctx)
 		if err == nil {
@@ -71,8 +72,8 @@ func (l *lane) takeOver(ctx context.Context) (*projection.Projection, error) {
 		if free {
 			return projection.Claim(ctx, l.Store, l.db, l.Logger, at, l.Boot)
 		}
-		if err := sleep(ctx, standbyPoll); err != nil {
-			return nil, err
+		if !sleep.For(ctx, standbyPoll) {
+			return nil, ctx.Err()
 		}
 	}
 }

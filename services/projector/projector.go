@@ -10,6 +10,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/ramtrail/ramtrail/internal/platform/sleep"
 	"github.com/ramtrail/ramtrail/internal/store/node"
 	"github.com/ramtrail/ramtrail/internal/store/presence"
 	"github.com/ramtrail/ramtrail/internal/store/readmodel"
@@ -76,7 +77,7 @@ func Run(ctx context.Context, n *node.Node, ready func()) error {
 
 func (l *lane) awaitCurrent(ctx context.Context) error {
 	end, err := readmodel.End(ctx, l.JS, l.stream)
-	for told := false; err == nil; err = sleep(ctx, startPoll) {
+	for told := false; err == nil; err = ctx.Err() {
 		at, err := l.db.Queries.Checkpoint(ctx, l.stream)
 		if err == nil && at.Seq >= end {
 			return nil
@@ -85,6 +86,7 @@ func (l *lane) awaitCurrent(ctx context.Context) error {
 			told = true
 			l.Logger.Info("deriving the database from the streams", "stream", l.stream, "commits", end-at.Seq)
 		}
+		sleep.For(ctx, startPoll)
 	}
 	return err
 }
@@ -93,14 +95,5 @@ func signal(c chan<- struct{}) {
 	select {
 	case c <- struct{}{}:
 	default:
-	}
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
 	}
 }

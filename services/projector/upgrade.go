@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/ramtrail/ramtrail/internal/platform/sleep"
 	"github.com/ramtrail/ramtrail/internal/store/node"
 	"github.com/ramtrail/ramtrail/internal/store/presence"
 	"github.com/ramtrail/ramtrail/internal/store/projection"
@@ -20,7 +21,7 @@ const (
 // upgrade has the projector that writes the runs finish a change of release, until ctx ends.
 func upgrade(ctx context.Context, n *node.Node, db *readmodel.DB) {
 	lastUsed, tidied := map[string]time.Time{}, false
-	for pause := time.Duration(0); sleep(ctx, pause) == nil; pause = upgradePoll {
+	for pause := time.Duration(0); sleep.For(ctx, pause); pause = upgradePoll {
 		at, err := db.Queries.Checkpoint(ctx, streams.Runs)
 		switch {
 		case err != nil || at.Owner != n.Boot:

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/ramtrail/ramtrail/internal/platform/panics"
+	"github.com/ramtrail/ramtrail/internal/platform/sleep"
 	"github.com/ramtrail/ramtrail/internal/store/eventlog"
 	"github.com/ramtrail/ramtrail/internal/store/presence"
 	"github.com/ramtrail/ramtrail/internal/usecase/admission"
@@ -55,7 +56,7 @@ func (s *scheduler) awaitLead(ctx context.Context, wanted bool) bool {
 		if ahead != wanted {
 			return true
 		}
-		sleep(ctx, sweepInterval)
+		sleep.For(ctx, sweepInterval)
 	}
 	return false
 }
@@ -77,7 +78,7 @@ func (s *supervisor) run(ctx context.Context) {
 	for ctx.Err() == nil {
 		if err := s.follow(ctx); ctx.Err() == nil {
 			s.logger.Warn("batches or schedules are held up", "subjects", s.pattern, "error", err)
-			sleep(ctx, setback)
+			sleep.For(ctx, setback)
 		}
 	}
 }
@@ -97,7 +98,7 @@ func (s *supervisor) follow(ctx context.Context) error {
 	for i, subject := range subjects {
 		// Most batches ended long ago, and their drivers return at once. They are not all started together.
 		if s.wake(ctx, subject); i%100 == 99 {
-			sleep(ctx, 10*time.Millisecond)
+			sleep.For(ctx, 10*time.Millisecond)
 		}
 	}
 	return s.Log.Follow(ctx, eventlog.Span{Stream: streams.Accounts, Subject: s.pattern, After: newest.Seq}, func(records []eventlog.Record) error {
@@ -140,7 +141,7 @@ func (s *supervisor) again(ctx context.Context, subject string, err error) bool 
 		if !errors.Is(err, context.Canceled) {
 			s.logger.Warn("a batch or a schedule is held up, and will be tried again", "subject", subject, "error", err)
 		}
-		sleep(ctx, setback)
+		sleep.For(ctx, setback)
 		return true
 	}
 	s.mu.Lock()
@@ -151,12 +152,5 @@ func (s *supervisor) again(ctx context.Context, subject string, err error) bool 
 	default:
 		delete(s.running, subject)
 		return false
-	}
-}
-
-func sleep(ctx context.Context, d time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
 	}
 }

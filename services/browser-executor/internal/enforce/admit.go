@@ -8,10 +8,10 @@ import (
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/internal/domain/policy"
 	"github.com/ramtrail/ramtrail/internal/domain/site"
+	"github.com/ramtrail/ramtrail/internal/platform/sleep"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/gate"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/ledger"
-	"github.com/ramtrail/ramtrail/services/browser-executor/internal/sleep"
 )
 
 const (

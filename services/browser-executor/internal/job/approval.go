@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"github.com/ramtrail/ramtrail/internal/domain/policy"
+	"github.com/ramtrail/ramtrail/internal/platform/sleep"
 	"github.com/ramtrail/ramtrail/pkg/api"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/driver"
-	"github.com/ramtrail/ramtrail/services/browser-executor/internal/sleep"
 )
 
 // siblings is how long after one write begins to wait the others of the same click are waited for.

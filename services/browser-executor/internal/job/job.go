@@ -8,12 +8,12 @@ import (
 
 	"github.com/ramtrail/ramtrail/internal/domain/action"
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
+	"github.com/ramtrail/ramtrail/internal/platform/sleep"
 	"github.com/ramtrail/ramtrail/internal/usecase/google"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/ledger"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/session"
-	"github.com/ramtrail/ramtrail/services/browser-executor/internal/sleep"
 	"github.com/ramtrail/ramtrail/streams"
 )
 

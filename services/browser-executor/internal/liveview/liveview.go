@@ -12,8 +12,8 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"github.com/ramtrail/ramtrail/internal/platform/live"
+	"github.com/ramtrail/ramtrail/internal/platform/sleep"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/driver"
-	"github.com/ramtrail/ramtrail/services/browser-executor/internal/sleep"
 )
 
 const (

@@ -6,9 +6,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/ramtrail/ramtrail/internal/platform/sleep"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/capacity"
-	"github.com/ramtrail/ramtrail/services/browser-executor/internal/sleep"
 )
 
 const (

@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/ramtrail/ramtrail/internal/platform/sleep"
 	"github.com/ramtrail/ramtrail/pkg/fault"
-	"github.com/ramtrail/ramtrail/services/browser-executor/internal/sleep"
 	"github.com/ramtrail/ramtrail/streams"
 )
 

@@ -4,9 +4,9 @@ import (
 	"math"
 	"time"
 
+	"github.com/ramtrail/ramtrail/internal/platform/sleep"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/capacity"
-	"github.com/ramtrail/ramtrail/services/browser-executor/internal/sleep"
 )
 
 // crashNews is how long Chromium may take to tell a session that its page's process is gone.

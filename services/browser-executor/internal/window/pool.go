@@ -9,10 +9,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/ramtrail/ramtrail/internal/platform/sleep"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/driver"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/gate"
-	"github.com/ramtrail/ramtrail/services/browser-executor/internal/sleep"
 )
 
 const (

@@ -20,6 +20,7 @@ import (
 
 	"github.com/ramtrail/ramtrail/internal/platform/egress"
 	"github.com/ramtrail/ramtrail/internal/platform/panics"
+	"github.com/ramtrail/ramtrail/internal/platform/sleep"
 	"github.com/ramtrail/ramtrail/internal/store/eventlog"
 	"github.com/ramtrail/ramtrail/internal/store/node"
 	"github.com/ramtrail/ramtrail/streams"
@@ -85,19 +86,12 @@ func (s *Sender) Run(ctx context.Context) {
 				if err := s.consume(ctx, requests, stream, subjects); ctx.Err() == nil {
 					s.logger.Warn("notices are held up", "error", err)
 				}
-				select {
-				case <-ctx.Done():
-				case <-time.After(setback):
-				}
+				sleep.For(ctx, setback)
 			}
 		})
 	}
-	for tick := time.Tick(fillEvery); ctx.Err() == nil; {
-		select {
-		case <-tick:
-			s.lanes.fill()
-		case <-ctx.Done():
-		}
+	for sleep.For(ctx, fillEvery) {
+		s.lanes.fill()
 	}
 	consumers.Wait()
 	defer time.AfterFunc(grace, abort).Stop()
