@@ -51,8 +51,11 @@ func Configs(replicas int) []jetstream.StreamConfig {
 		return c
 	}
 	// These hold the text of pages. NATS compresses each of a stream's files once it is full, and readers see no difference.
+	// A replica must not: one of NATS 2.15 that restarts after a crash compresses its last file, appends to it, and cannot read it again.
 	compressed := func(c jetstream.StreamConfig) jetstream.StreamConfig {
-		c.Compression = jetstream.S2Compression
+		if replicas == 1 {
+			c.Compression = jetstream.S2Compression
+		}
 		return c
 	}
 	return []jetstream.StreamConfig{

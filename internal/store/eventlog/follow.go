@@ -58,18 +58,25 @@ func (l *Log) Follow(ctx context.Context, span Span, handle func([]Record) error
 		return fmt.Errorf("follow %s: %w", span.Stream, err)
 	}
 	defer consuming.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case first := <-arrived:
-			batch := append(make([]Record, 0, 1+len(arrived)), first)
-			for len(batch) < maxBatch && len(arrived) > 0 {
-				batch = append(batch, <-arrived)
+	return inBatches(ctx, arrived, handle)
+}
+
+// inBatches hands on what has arrived, each record once. After a change of leader a consumer may begin again some way back.
+func inBatches(ctx context.Context, arrived <-chan Record, handle func([]Record) error) error {
+	for last := uint64(0); ; {
+		batch := make([]Record, 0, 1+len(arrived))
+		for len(batch) == 0 || (len(batch) < maxBatch && len(arrived) > 0) {
+			select {
+			case <-ctx.Done():
+				return ctx.Err()
+			case r := <-arrived:
+				if r.Seq > last {
+					batch, last = append(batch, r), r.Seq
+				}
 			}
-			if err := handle(batch); err != nil {
-				return err
-			}
+		}
+		if err := handle(batch); err != nil {
+			return err
 		}
 	}
 }
