@@ -16,6 +16,7 @@ import (
 	"github.com/shirou/gopsutil/v4/disk"
 
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
+	"github.com/ramtrail/ramtrail/internal/platform/heap"
 	"github.com/ramtrail/ramtrail/internal/platform/settings"
 	"github.com/ramtrail/ramtrail/internal/store/broker"
 	"github.com/ramtrail/ramtrail/internal/store/presence"
@@ -47,6 +48,7 @@ type Node struct {
 
 // Open starts or joins an installation, making whatever it lacks.
 func Open(ctx context.Context, s settings.Settings, logger *slog.Logger) (*Node, error) {
+	heap.LimitGarbage()
 	store, err := newStore(s.Storage, func(dir string) (*vault.Vault, error) {
 		if err := os.MkdirAll(dir, 0o700); err != nil {
 			return nil, fmt.Errorf("make the data folder: %w", err)

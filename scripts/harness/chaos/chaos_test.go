@@ -78,4 +78,11 @@ func TestAClusterKeepsThePromises(t *testing.T) {
 		other.Get(t, "/api/runs").Want(t, 401)
 	}
 	rig.Run(t, rig.Command(t, c.NATS.Settings("auditor"), "audit", "verify")).Want(t, 0)
+	// The others go on around a damaged replica or a history that is set aside, so only the logs tell.
+	for _, node := range c.NATS.Nodes {
+		rig.Lacks(t, node.Log(), "Critical write error", "Stream create failed")
+	}
+	for _, service := range c.Services() {
+		rig.Lacks(t, service.Log(), "history is broken")
+	}
 }
