@@ -86,6 +86,6 @@ func (p person) choose(label, option string) {
 func (p person) attach(field playwright.Locator, name, text string) {
 	p.t.Helper()
 	p.reach(field)
-	chooser := must(p.ExpectFileChooser(func() error { return p.Keyboard().Press("Space") }))(p.t)
+	chooser := must(p.ExpectFileChooser(func() error { return field.Press("Space") }))(p.t)
 	p.check(chooser.SetFiles([]playwright.InputFile{{Name: name, MimeType: "text/plain", Buffer: []byte(text)}}))
 }

@@ -48,6 +48,8 @@ func stranger(t *testing.T, a rig.Account) person {
 	t.Cleanup(func() { _ = window.Close() })
 	window.SetDefaultTimeout(float64(rig.Patience.Milliseconds()))
 	p := person{must(window.NewPage())(t), t, a}
+	// Playwright takes a moment to begin catching file choosers, and would miss one that opens at once.
+	p.OnFileChooser(func(playwright.FileChooser) {})
 	p.OnPageError(func(err error) { t.Errorf("a script failed: %v", err) })
 	p.OnConsole(func(m playwright.ConsoleMessage) {
 		if strings.Contains(m.Text(), "Content Security Policy") {
