@@ -68,11 +68,7 @@ func Explain(n api.Need) string {
 	case api.ReasonProviderQuota:
 		return fmt.Sprintf("The model provider's quota is spent: %s. Top it up, then continue.", strings.TrimSuffix(d.Message, "."))
 	}
-	stop := "."
-	if strings.TrimRight(d.Message, ".!?") != d.Message {
-		stop = ""
-	}
-	return fmt.Sprintf("The agent asks for a person: %q%s Take control, release it when you are done, and continue.", d.Message, stop)
+	return fmt.Sprintf("The agent asks for a person: %q. Take control, release it when you are done, and continue.", d.Message)
 }
 
 func explainApproval(n api.Need) string {
