@@ -64,7 +64,7 @@ func (n Narrator) Knows(f fact.Fact) bool {
 }
 
 func (n *Narrator) tell(e fact.Entry) (Line, bool) {
-	for _, tell := range []func(fact.Entry) (Line, bool){n.life, n.browser, n.people, model, script} {
+	for _, tell := range []func(fact.Entry) (Line, bool){n.life, n.browser, n.people, model, scriptLine} {
 		if line, known := tell(e); known {
 			return line, true
 		}
@@ -176,7 +176,7 @@ func model(e fact.Entry) (Line, bool) {
 	return Line{}, false
 }
 
-func script(e fact.Entry) (Line, bool) {
+func scriptLine(e fact.Entry) (Line, bool) {
 	switch f := e.Fact.(type) {
 	case run.HandedOver:
 		return trouble(api.StepRun, "The agent took over at step %d: %s", f.Step, ended(f.Reason)), true

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/ramtrail/ramtrail/internal/domain/run"
+	"github.com/ramtrail/ramtrail/internal/domain/script"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 )
 
@@ -85,13 +85,11 @@ func Step(a browser.Action) string {
 		} else if !a.Located() {
 			words = "check that the page is at " + a.URL
 		}
-	} else if names := placeholder.FindAllString(string(a.Value), -1); names != nil {
-		words += " with " + strings.Join(names, ", ")
+	} else if names := script.Placeholders(browser.Action{Verb: a.Verb, Value: a.Value}); len(names) > 0 {
+		words += " with {{" + strings.Join(names, "}}, {{") + "}}"
 	}
 	return strings.ToUpper(words[:1]) + words[1:]
 }
-
-var placeholder = regexp.MustCompile(`\{\{[^{}]+\}\}`)
 
 // done is the sentences of an action that worked.
 func (d deed) done() string {
