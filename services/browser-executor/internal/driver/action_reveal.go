@@ -15,8 +15,12 @@ func (j *job) revealing(ctx context.Context, check func(handle) error) func(hand
 		err := check(h)
 		for hovers := 0; hovers < deepestMenu && fault.Is(err, fault.TargetBlocked); hovers++ {
 			var at *point
-			if h.call(ctx, "aimReveal", j.at(h), &at) != nil || at == nil {
+			if h.call(ctx, "aimReveal", j.at(h), &at) != nil {
 				break
+			}
+			if at == nil {
+				// Chromium notices a resting pointer some frames late, so the control may have come out since the check.
+				return check(h)
 			}
 			onTop, blocked := j.surface(ctx, h, *at)
 			if blocked != nil || j.tab.send(ctx, "Input.dispatchMouseEvent", params{"type": "mouseMoved", "x": onTop.X, "y": onTop.Y}, nil) != nil {
