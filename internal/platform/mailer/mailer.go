@@ -23,7 +23,7 @@ type Mailer struct {
 }
 
 // New gives nil if the settings name no mail server. publicURL gives the default sender its host.
-func New(s settings.People, publicURL string) (*Mailer, error) {
+func New(s settings.People, publicURL string, more ...mail.Option) (*Mailer, error) {
 	if strings.TrimSpace(s.SMTPURL) == "" {
 		return nil, nil
 	}
@@ -44,7 +44,7 @@ func New(s settings.People, publicURL string) (*Mailer, error) {
 		security, auth = mail.WithTLSPolicy(mail.NoTLS), mail.SMTPAuthPlain
 	}
 	number, _ := strconv.Atoi(cmp.Or(server.Port(), port)) // a URL's port is digits
-	m.options = []mail.Option{security, mail.WithPort(number)}
+	m.options = append([]mail.Option{security, mail.WithPort(number)}, more...)
 	if password, has := server.User.Password(); has {
 		m.options = append(m.options, mail.WithSMTPAuth(auth), mail.WithUsername(server.User.Username()), mail.WithPassword(password))
 	}

@@ -107,7 +107,7 @@ func TestSingleSignOnAndAlertsByMailAndChat(t *testing.T) {
 	t.Cleanup(func() { _ = provider.Shutdown() })
 	mails, chats := make(chan string, 10), make(chan string, 10)
 	cert, _, secure := certificate(t)
-	postOffice := "smtps://" + startPostOffice(t, secure.TLS, mails)
+	postOffice := startPostOffice(t, "smtps", secure.TLS, mails).String()
 	failed := false
 	chat := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var message struct{ Text string }
