@@ -100,3 +100,19 @@ func FuzzEvent(f *testing.F) {
 		new(narrate.Narrator).Event(api.Event{Type: kind, Data: data})
 	})
 }
+
+func TestAStepIsToldWithoutWhatItTypes(t *testing.T) {
+	for source, want := range map[string]string{
+		`{"action":"fill","label":"Note","value":"hunter2 {{order}}"}`:    "Fill Note with {{order}}",
+		`{"action":"expect","selector":"#error","state":"hidden"}`:        "Check that the page lacks #error",
+		`{"action":"for_each","in":"invoices","as":"invoice","steps":[]}`: "For each invoice in invoices",
+	} {
+		var a browser.Action
+		if err := json.Unmarshal([]byte(source), &a); err != nil {
+			t.Fatal(err)
+		}
+		if got := narrate.Step(a); got != want {
+			t.Errorf("%s is told as %q, want %q", source, got, want)
+		}
+	}
+}

@@ -85,6 +85,8 @@ func Step(a browser.Action) string {
 		} else if !a.Located() {
 			words = "check that the page is at " + a.URL
 		}
+	} else if a.Verb == browser.ForEach {
+		words = "for each " + a.As + " in " + a.In
 	} else if names := script.Placeholders(browser.Action{Verb: a.Verb, Value: a.Value}); len(names) > 0 {
 		words += " with {{" + strings.Join(names, "}}, {{") + "}}"
 	}
