@@ -12,6 +12,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/ramtrail/ramtrail/internal/ops/erase"
+	"github.com/ramtrail/ramtrail/internal/platform/sleep"
 	"github.com/ramtrail/ramtrail/internal/store/node"
 	"github.com/ramtrail/ramtrail/internal/store/presence"
 )
@@ -48,10 +49,8 @@ func Run(ctx context.Context, n *node.Node, ready func()) error {
 				n.Logger.Error("retention failed, and is tried again", "error", err)
 			}
 		}
-		select {
-		case <-ctx.Done():
+		if !sleep.For(ctx, pause) {
 			return nil
-		case <-time.After(pause):
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/ramtrail/ramtrail/internal/platform/settings"
+	"github.com/ramtrail/ramtrail/internal/platform/sleep"
 	"github.com/ramtrail/ramtrail/streams"
 )
 
@@ -88,10 +89,8 @@ func Ensure(ctx context.Context, js jetstream.JetStream, replicas int) error {
 		if err == nil || errors.Is(err, jetstream.ErrJetStreamNotEnabled) || errors.Is(err, ErrRestoring) || time.Now().After(giveUp) {
 			return err
 		}
-		select {
-		case <-ctx.Done():
+		if !sleep.For(ctx, 250*time.Millisecond) {
 			return err
-		case <-time.After(250 * time.Millisecond):
 		}
 	}
 }

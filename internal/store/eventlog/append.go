@@ -9,6 +9,7 @@ import (
 
 	"github.com/ramtrail/ramtrail/internal/domain/fact"
 	"github.com/ramtrail/ramtrail/internal/platform/quickjson"
+	"github.com/ramtrail/ramtrail/internal/platform/sleep"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 )
 
@@ -100,10 +101,5 @@ func (l *Log) worthRetrying(ctx context.Context, giveUp time.Time) bool {
 	if l.js.Conn().IsClosed() || time.Now().After(giveUp) {
 		return false
 	}
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(retryPause):
-		return true
-	}
+	return sleep.For(ctx, retryPause)
 }

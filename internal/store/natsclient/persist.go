@@ -11,6 +11,8 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/ramtrail/ramtrail/internal/platform/sleep"
 )
 
 const (
@@ -36,10 +38,8 @@ func Persist(ctx context.Context, do func(context.Context) error) error {
 		if timedOut {
 			limit *= 2
 		}
-		select {
-		case <-ctx.Done():
+		if !sleep.For(ctx, retryPause) {
 			return errors.Join(err, ctx.Err())
-		case <-time.After(retryPause):
 		}
 	}
 }

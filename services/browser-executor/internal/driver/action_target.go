@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ramtrail/ramtrail/internal/platform/sleep"
 	"github.com/ramtrail/ramtrail/pkg/browser"
 	"github.com/ramtrail/ramtrail/pkg/fault"
 	"github.com/ramtrail/ramtrail/services/browser-executor/internal/driver/devtools"
@@ -110,9 +111,7 @@ func (j *job) patiently(ctx context.Context, attempt func() error) error {
 		if mayPass := fault.Is(err, fault.TargetNotFound) || fault.Is(err, fault.RowNotFound) || fault.Is(err, fault.TargetBlocked); left <= 0 || !mayPass {
 			return err
 		}
-		select {
-		case <-time.After(min(pause, left)):
-		case <-ctx.Done():
+		if !sleep.For(ctx, min(pause, left)) {
 			return ctx.Err()
 		}
 	}
