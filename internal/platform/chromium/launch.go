@@ -72,6 +72,7 @@ func Launch(ctx context.Context, o Options) (*Process, error) {
 		p.Close()
 		return nil, explainLaunch(executable, err, p.complaint.text.String())
 	}
+	go p.watchZygotes(zygotesUnder(p.PID())) //nolint:contextcheck // It lasts as long as Chromium.
 	return p, nil
 }
 

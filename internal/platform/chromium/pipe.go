@@ -22,6 +22,7 @@ const (
 var (
 	errStopped      = errors.New("the browser has gone: it was stopped")
 	errChromiumGone = errors.New("the browser has gone: Chromium exited")
+	errZygoteGone   = errors.New("the browser has gone: Chromium lost its zygote process")
 	errDriverGone   = errors.New("the browser has gone: the Playwright driver hung up")
 )
 
