@@ -94,6 +94,11 @@ func (s *scan) begin(ctx context.Context, js jetstream.JetStream) (err error) {
 	if s.last = min(newest.Sequence, s.through); s.last <= s.After || newest.Time.Before(s.Since) {
 		return nil
 	}
+	return s.consume(ctx)
+}
+
+// consume starts a consumer where the scan stands.
+func (s *scan) consume(ctx context.Context) error {
 	config := jetstream.OrderedConsumerConfig{
 		DeliverPolicy: jetstream.DeliverByStartSequencePolicy, OptStartSeq: s.After + 1,
 		HeadersOnly: s.HeadersOnly, InactiveThreshold: 30 * time.Second,
@@ -104,28 +109,27 @@ func (s *scan) begin(ctx context.Context, js jetstream.JetStream) (err error) {
 	if !s.Since.IsZero() {
 		config.DeliverPolicy, config.OptStartSeq, config.OptStartTime = jetstream.DeliverByStartTimePolicy, 0, &s.Since
 	}
-	if s.consumer, err = s.stream.OrderedConsumer(ctx, config); err != nil {
+	consumer, err := s.stream.OrderedConsumer(ctx, config)
+	if err != nil {
 		return err
 	}
-	if info := s.consumer.CachedInfo(); info != nil && !s.Since.IsZero() {
+	if info := consumer.CachedInfo(); info != nil && !s.Since.IsZero() {
 		s.After = info.Delivered.Stream
 	}
-	s.messages, err = s.consumer.Messages(jetstream.PullMaxBytes(bufferBytes), jetstream.PullExpiry(10*time.Second), jetstream.PullHeartbeat(2*time.Second))
+	messages, err := consumer.Messages(jetstream.PullMaxBytes(bufferBytes), jetstream.PullExpiry(10*time.Second), jetstream.PullHeartbeat(2*time.Second))
+	if err == nil {
+		s.consumer, s.messages = consumer, messages
+	}
 	return err
 }
 
-func (s *scan) next(ctx context.Context) (m *Message, err error) {
+func (s *scan) next(ctx context.Context) (*Message, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	msg, err := s.messages.Next(jetstream.NextMaxWait(silence))
 	if errors.Is(err, nats.ErrTimeout) {
-		// What was still to come may have been purged.
-		err = Persist(ctx, func(ctx context.Context) error {
-			m, err = s.stream.GetMsg(ctx, s.After+1, jetstream.WithGetMsgSubject(s.Subject))
-			return err
-		})
-		return m, err
+		return s.askLeader(ctx)
 	} else if err != nil {
 		return nil, err
 	}
@@ -134,6 +138,21 @@ func (s *scan) next(ctx context.Context) (m *Message, err error) {
 		return nil, err
 	}
 	return &Message{Subject: msg.Subject(), Sequence: meta.Sequence.Stream, Header: msg.Headers(), Data: msg.Data(), Time: meta.Timestamp}, nil
+}
+
+// askLeader finds out why the consumer is silent. What was still to come may have been purged. If not, the consumer is
+// lost or on a replica that lags, and is replaced: the client would notice only in a longer wait than ours.
+func (s *scan) askLeader(ctx context.Context) (m *Message, err error) {
+	err = Persist(ctx, func(ctx context.Context) error {
+		m, err = s.stream.GetMsg(ctx, s.After+1, jetstream.WithGetMsgSubject(s.Subject))
+		return err
+	})
+	if err != nil || m.Sequence >= s.last {
+		return m, err
+	}
+	s.end(ctx)
+	s.Since = time.Time{}
+	return m, Persist(ctx, s.consume)
 }
 
 // end frees the consumer at once, since a stream may have only so many.
