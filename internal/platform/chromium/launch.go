@@ -59,20 +59,28 @@ func Launch(ctx context.Context, o Options) (*Process, error) {
 	if err != nil {
 		return nil, explainLaunch(executable, err, "")
 	}
+	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
+	defer cancel()
+	// Chromium answers well before the driver has loaded, and is watched from then on.
+	answered := make(chan error, 1)
+	go func() {
+		var err error
+		if p.Channel, err = p.pipe.browserChannel(ctx); err == nil {
+			go p.watchZygotes(zygotesUnder(p.PID())) //nolint:contextcheck // It lasts as long as Chromium.
+		}
+		answered <- err
+	}()
 	if p.driver, err = playwright.Run(runOptions(front(dir))); err != nil {
 		p.Close()
 		return nil, fmt.Errorf("the Playwright driver does not start; delete %s to have it downloaded again: %w", dir, err)
 	}
-	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
-	defer cancel()
-	if p.Channel, err = p.pipe.browserChannel(ctx); err == nil {
+	if err = <-answered; err == nil {
 		p.Browser, err = p.pipe.admit(ctx, p.driver)
 	}
 	if err != nil {
 		p.Close()
 		return nil, explainLaunch(executable, err, p.complaint.text.String())
 	}
-	go p.watchZygotes(zygotesUnder(p.PID())) //nolint:contextcheck // It lasts as long as Chromium.
 	return p, nil
 }
 
